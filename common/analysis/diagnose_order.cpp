@@ -1,0 +1,118 @@
+// Causes that follow from program order and host calls.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/analysis/diagnosis.h"
+
+namespace overlap {
+namespace {
+
+Cause cause_of_wait(const Call& call) {
+  if (call.request.action == Action::kFree) return Cause::kImplicitSync;
+  const bool async_copy = call.request.action == Action::kCopy && !call.synchronous;
+  return async_copy ? Cause::kPageableCopy : Cause::kHostSync;
+}
+
+// The step on the path that is in the legacy stream, preferring one of the student's.
+int legacy_step(const Recording& recording, const Hop& hop) {
+  const auto rank = [&](int step) {
+    const Call& call = recording.call_of(step);
+    return std::pair(call.stream == kLegacyStream, call.by_student);
+  };
+  return rank(hop.from) > rank(hop.to) ? hop.from : hop.to;
+}
+
+Diagnosis blame_default_stream(const Recording& recording, int culprit, int first, int second) {
+  const std::string name = recording.label(culprit);
+  const std::string effect =
+      culprit == second ? fmt::format("so it waited for {}.", recording.label(first))
+      : culprit == first
+          ? fmt::format("so {} waited for it.", recording.label(second))
+          : fmt::format("so it waited for {}, and {} waited for it.", recording.label(first),
+                        recording.label(second));
+  return {Cause::kDefaultStream, recording.line_of(culprit),
+          fmt::format("{} ran in the default stream, {}", name, effect)};
+}
+
+// The host was elsewhere: `late` was issued only after `resident` had ended.
+std::optional<Diagnosis> explain_late_issue(const Recording& recording, int resident, int late) {
+  const Operation* running = recording.operation_of(resident);
+  const Call& issue = recording.call_of(late);
+  if (running == nullptr || issue.end < running->end) return std::nullopt;
+  const Nanos half = (running->end - running->start) / 2;
+  for (const Call& call : recording.trace().calls) {
+    const Nanos shared = std::min(call.end, running->end) - std::max(call.start, running->start);
+    if (call.thread != issue.thread || shared <= half) continue;
+    const bool copies = call.request.action == Action::kCopy;
+    return Diagnosis{copies ? cause_of_wait(call) : Cause::kImplicitSync, call.line,
+                     fmt::format("{} did not return while {} ran, so {} was issued too late.",
+                                 call.name, recording.label(resident), recording.label(late))};
+  }
+  return Diagnosis{Cause::kLaunchBound, recording.line_of(late),
+                   fmt::format("The host issued {} only after {} had ended, though no CUDA call "
+                               "held it up.",
+                               recording.label(late), recording.label(resident))};
+}
+
+}  // namespace
+
+Diagnosis explain_host_wait(const Recording& recording, int step, int wait) {
+  const Call& call = recording.call_of(wait);
+  return {cause_of_wait(call), call.line,
+          fmt::format("{} {} until {} had ended.", call.name,
+                      call.polls ? "was polled" : "made the host wait", recording.label(step))};
+}
+
+Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
+  const int first = path.front().from;
+  const int second = path.back().to;
+  const std::string earlier = recording.label(first);
+  const std::string later = recording.label(second);
+  const Hop& hop = *std::ranges::max_element(path, {}, &Hop::link);
+  switch (hop.link) {
+    case Link::kStreamOrder:
+      return {Cause::kStreamOrder, recording.line_of(second),
+              fmt::format("{} went into the same stream as {}, and a stream runs in order.", later,
+                          earlier)};
+    case Link::kGraphEdge:
+      return {Cause::kStreamOrder, recording.line_of(second),
+              fmt::format("The graph's edges put {} after {}.", later, earlier)};
+    case Link::kEventWait:
+      return {Cause::kEventWait, recording.line_of(hop.to),
+              fmt::format("{} is behind a wait for an event that was recorded after {}.", later,
+                          earlier)};
+    case Link::kDefaultStream:
+      return blame_default_stream(recording, legacy_step(recording, hop), first, second);
+    default:
+      break;
+  }
+  // A plain cudaMemcpy waits for other streams only because it is in the default stream.
+  const auto legacy = std::ranges::find(path, Link::kDefaultStream, &Hop::link);
+  if (legacy != path.end() && recording.call_of(hop.from).synchronous) {
+    return blame_default_stream(recording, hop.from, first, second);
+  }
+  Diagnosis diagnosis = explain_host_wait(recording, first, hop.from);
+  diagnosis.message += fmt::format(" Only then was {} issued.", later);
+  return diagnosis;
+}
+
+Diagnosis explain_absence(const Recording& recording, std::span<const int> residents, int late) {
+  std::vector<Hop> shortest;
+  for (const int resident : residents) {
+    std::vector<Hop> path = path_between(recording, resident, late);
+    if (!path.empty() && (shortest.empty() || path.size() < shortest.size())) {
+      shortest = std::move(path);
+    }
+  }
+  if (!shortest.empty()) return explain_order(recording, shortest);
+  if (!residents.empty()) {
+    if (auto diagnosis = explain_late_issue(recording, residents.front(), late)) return *diagnosis;
+  }
+  return explain_hold(recording, late)
+      .value_or(Diagnosis{Cause::kUnknown, recording.line_of(late),
+                          fmt::format("The trace does not show what {} waited for.",
+                                      recording.label(late))});
+}
+
+}  // namespace overlap

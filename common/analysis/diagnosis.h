@@ -1,0 +1,31 @@
+// Why work started late. Knows no lab, and says `unknown` where the trace holds no evidence.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "common/analysis/order.h"
+#include "common/analysis/recording.h"
+
+namespace overlap {
+
+struct Diagnosis {
+  Cause cause = Cause::kUnknown;
+  int line = 0;
+  std::string message;
+};
+
+// What in the program put the path's last step after its first.
+Diagnosis explain_order(const Recording& recording, std::span<const Hop> path);
+
+// What made the host wait in `wait`, a step that is on the host, until `step` had ended.
+Diagnosis explain_host_wait(const Recording& recording, int step, int wait);
+
+// What in the driver or the GPU held back a step that the program had made ready.
+std::optional<Diagnosis> explain_hold(const Recording& recording, int step);
+
+// Why `late` did not run beside `residents`: the program's order, the host, or the GPU.
+Diagnosis explain_absence(const Recording& recording, std::span<const int> residents, int late);
+
+}  // namespace overlap

@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "common/analysis/order.h"
+#include "common/analysis/residency.h"
+#include "common/checks/claims.h"
+
+namespace overlap {
+namespace {
+
+std::string names_of(const Recording& recording, const std::vector<int>& jobs, int parties) {
+  const auto& all = recording.trace().jobs;
+  if (parties == 2 && jobs.size() == 2) {
+    return fmt::format("{} and {}", all[jobs[0]].name, all[jobs[1]].name);
+  }
+  return fmt::format("{} jobs", parties);
+}
+
+Finding never_ran(const Recording& recording, int job) {
+  return failed(Cause::kMissingWork, fmt::format("{} never ran.", recording.trace().jobs[job].name));
+}
+
+// Looks at the moment before the first of the executions gave up waiting for the others.
+Finding missed_meeting(const Recording& recording, const std::vector<const Execution*>& executions,
+                       const std::string& expected) {
+  Nanos gave_up_at = std::numeric_limits<Nanos>::max();
+  for (const Execution* execution : executions) {
+    if (execution->gave_up) gave_up_at = std::min(gave_up_at, first_end(*execution));
+  }
+  std::vector<int> residents;
+  int late = kNone;
+  int present = 0;
+  for (const Execution* execution : executions) {
+    const int step = recording.step_of(*execution);
+    if (step == kNone || span_of(*execution).end < gave_up_at) continue;
+    if (last_start(*execution) < gave_up_at) {
+      residents.push_back(step);
+      ++present;
+    } else if (late == kNone || step < late) {
+      late = step;
+    }
+  }
+  std::ranges::sort(residents);
+  std::string message =
+      fmt::format("Expected {} to be resident together. {}", expected,
+                  present == 0   ? "Not even one had all its blocks there."
+                  : present == 1 ? "At most 1 was."
+                                 : fmt::format("At most {} were.", present));
+  if (late == kNone) return failed_because(recording, std::move(message), {});
+  return failed_because(recording, std::move(message), explain_absence(recording, residents, late));
+}
+
+}  // namespace
+
+Finding failed_because(const Recording& recording, std::string message, Diagnosis diagnosis) {
+  const Trace& trace = recording.trace();
+  if (diagnosis.cause == Cause::kUnknown && trace.control) {
+    const bool crowded = !trace.control->filled_the_gpu;
+    if (crowded || (trace.starved && trace.control->longest_pause > 0)) {
+      return {Status::kInconclusive,
+              message + " But the GPU is too busy to tell: the course's own control run " +
+                  (crowded ? "could not fill it." : "had to share it, and a wait timed out.")};
+    }
+  }
+  return failed(diagnosis.cause, std::move(message), diagnosis.line, std::move(diagnosis.message));
+}
+
+Finding resident_together(const Recording& recording, const std::vector<int>& jobs, int parties) {
+  if (parties == 0) parties = static_cast<int>(jobs.size());
+  std::vector<const Execution*> executions;
+  std::vector<Interval> spans;
+  for (const int job : jobs) {
+    if (recording.executions_of(job).empty()) return never_ran(recording, job);
+    for (const Execution* execution : recording.executions_of(job)) {
+      executions.push_back(execution);
+      spans.push_back(span_of(*execution));
+    }
+  }
+  const std::string expected = names_of(recording, jobs, parties);
+  if (std::ranges::any_of(executions, &Execution::gave_up)) {
+    return missed_meeting(recording, executions, expected);
+  }
+  // The stamps must agree, or the scenario has forgotten to give the jobs a meeting.
+  if (const int peak = peak_overlap(spans); peak < parties) {
+    return failed(Cause::kUnknown, fmt::format("Expected {} to be resident together. The stamps "
+                                               "show at most {}.",
+                                               expected, peak));
+  }
+  return passed(fmt::format("{} were resident together.", expected));
+}
+
+Finding independent(const Recording& recording, int first, int second) {
+  for (const int job : {first, second}) {
+    if (recording.steps_of_job(job).empty()) return never_ran(recording, job);
+  }
+  const int earlier = recording.steps_of_job(first).front();
+  const int later = recording.steps_of_job(second).front();
+  const std::vector<Hop> path = path_between(recording, earlier, later);
+  if (path.empty()) return passed();
+  return failed_because(recording,
+                        fmt::format("Expected {} not to depend on {}.", recording.label(later),
+                                    recording.label(earlier)),
+                        explain_order(recording, path));
+}
+
+Finding overtook(const Recording& recording, int urgent, int bulk) {
+  for (const int job : {urgent, bulk}) {
+    if (recording.executions_of(job).empty() || recording.steps_of_job(job).empty()) {
+      return never_ran(recording, job);
+    }
+  }
+  const Execution& crowd = *recording.executions_of(bulk).front();
+  const int ahead = waves_of(crowd, span_of(*recording.executions_of(urgent).front()).start);
+  const int urgent_step = recording.steps_of_job(urgent).front();
+  const int bulk_step = recording.steps_of_job(bulk).front();
+  const std::string observed =
+      fmt::format("{} started after {} of the {} waves of {}.", recording.label(urgent_step), ahead,
+                  waves_of(crowd), recording.label(bulk_step));
+  // One wave of slack, for a launch that reaches the GPU just as the second wave starts.
+  if (ahead <= 2 && ahead < waves_of(crowd)) return passed(observed);
+  return failed_because(recording, "Expected the urgent work to get in within a wave. " + observed,
+                        explain_absence(recording, {&bulk_step, 1}, urgent_step));
+}
+
+Finding returned_without_waiting_for(const Recording& recording, int held) {
+  if (recording.steps_of_job(held).empty() || recording.executions_of(held).empty()) {
+    return never_ran(recording, held);
+  }
+  const int step = recording.steps_of_job(held).front();
+  const std::string expected = fmt::format("Expected the function to return while {} was still "
+                                           "running. It did not.",
+                                           recording.label(step));
+  if (const int wait = host_wait_behind(recording, step); wait != kNone) {
+    return failed_because(recording, expected, explain_host_wait(recording, step, wait));
+  }
+  if (!recording.executions_of(held).front()->gave_up) return passed();
+  // A missed rendezvous releases the gates too. That is another check's to report.
+  const Trace& trace = recording.trace();
+  if (std::ranges::any_of(trace.executions, [&](const Execution& execution) {
+        return execution.gave_up && trace.jobs[execution.job].meeting != kNone;
+      })) {
+    return passed();
+  }
+  const Operation* running = recording.operation_of(step);
+  for (const Call& call : trace.calls) {
+    if (running == nullptr || !call.by_student) continue;
+    if (2 * (call.end - call.start) > running->end - running->start) {
+      return failed(Cause::kImplicitSync, expected, call.line, call.name + " kept the host waiting.");
+    }
+  }
+  return failed_because(recording, expected + " No CUDA call was to blame: does it sleep or spin?",
+                        {});
+}
+
+Finding waited_for(const Recording& recording, const std::vector<int>& jobs) {
+  for (const int job : jobs) {
+    for (const int step : recording.steps_of_job(job)) {
+      if (host_wait_behind(recording, step) != kNone) continue;
+      return failed(Cause::kRace, "The function returned before its work was known to be done.",
+                    recording.line_of(step),
+                    fmt::format("{} was launched, and the host never waited for it.",
+                                recording.label(step)));
+    }
+  }
+  return passed();
+}
+
+}  // namespace overlap

@@ -1,0 +1,19 @@
+// How a lab's checks report to the runner.
+#pragma once
+
+#include "common/checks/finding.h"
+#include "common/trace/json_fields.h"
+
+namespace overlap {
+
+void fields(CheckResult& result, auto& visit) {
+  visit("task", result.task);
+  visit("name", result.name);
+  visit("status", result.finding.status);
+  visit("message", result.finding.message);
+  visit("cause", result.finding.cause, Cause::kUnknown);
+  visit("line", result.finding.line, 0);
+  visit("reason", result.finding.reason);
+}
+
+}  // namespace overlap

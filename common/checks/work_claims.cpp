@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/analysis/races.h"
+#include "common/analysis/results.h"
+#include "common/checks/claims.h"
+
+namespace overlap {
+namespace {
+
+// Two errors are answers: "not yet", and "this update needs a new instantiation".
+bool is_fault(const Call& call) {
+  return !call.error.empty() && call.error != "cudaErrorNotReady" &&
+         call.error != "cudaErrorGraphExecUpdateFailure";
+}
+
+Finding blame(const Call& call) {
+  const bool kernel_fault =
+      call.error.starts_with("cudaErrorIllegalAddress") || call.error == "cudaErrorLaunchFailure" ||
+      call.error == "cudaErrorMisalignedAddress" || call.error == "cudaErrorIllegalInstruction" ||
+      call.error == "cudaErrorAssert";
+  const char* name = call.name == "cudaLaunchKernel" ? "The kernel launch" : call.name.c_str();
+  if (kernel_fault) {
+    return failed(Cause::kCudaError, fmt::format("A kernel faulted with {}.", call.error), call.line,
+                  fmt::format("{} was the first call to report it.", name));
+  }
+  if (!call.by_student) {
+    return failed(Cause::kCudaError,
+                  fmt::format("After your function had returned, the scenario's {} failed with {}.",
+                              call.name, call.error));
+  }
+  return failed(Cause::kCudaError, "A CUDA call failed.", call.line,
+                fmt::format("{} returned {}.", name, call.error));
+}
+
+std::string times(std::size_t count) {
+  return count == 1 ? "once" : count == 2 ? "twice" : fmt::format("{} times", count);
+}
+
+Finding miscounted(const Recording& recording, int job, Cause cause) {
+  const Trace& trace = recording.trace();
+  const std::size_t runs = recording.executions_of(job).size();
+  const std::string& name = trace.jobs[job].name;
+  const auto launch = std::ranges::find(trace.calls, job, [](const Call& call) {
+    return call.request.job;
+  });
+  const int line = launch == trace.calls.end() ? 0 : launch->line;
+  return failed(cause,
+                fmt::format("Expected {} to run {}. It {}.", name, times(trace.rounds),
+                            runs == 0 ? "never ran" : "ran " + times(runs)),
+                line, line == 0 ? "" : fmt::format("This is where {} was first issued.", name));
+}
+
+Finding race_free(const Recording& recording) {
+  const std::optional<Race> race = find_race(recording);
+  if (!race) return passed();
+  const auto verb = [](bool writes) { return writes ? "writes" : "reads"; };
+  const int line = recording.line_of(race->second);
+  return failed(
+      Cause::kRace, "The result depends on timing, whether or not it came out right this time.",
+      line != 0 ? line : recording.line_of(race->first),
+      fmt::format("{} {} {}, which {} {}, and nothing makes one wait for the other.",
+                  recording.label(race->second), verb(race->second_writes),
+                  recording.trace().buffers[race->buffer].name, recording.label(race->first),
+                  verb(race->first_writes)));
+}
+
+}  // namespace
+
+Finding ran_cleanly(const Recording& recording) {
+  const Trace& trace = recording.trace();
+  const auto fault = std::ranges::find_if(trace.calls, is_fault);
+  if (fault != trace.calls.end()) return blame(*fault);
+  if (trace.failure) {
+    const auto& [cause, message, line, frames] = *trace.failure;
+    return failed(cause, message, line, line == 0 ? "" : "The program was at this line.");
+  }
+  if (trace.dropped_records > 0) {
+    return {Status::kInconclusive,
+            fmt::format("The recorder lost {} records.", trace.dropped_records)};
+  }
+  return passed();
+}
+
+Finding work_is_right(const Recording& recording) {
+  const Trace& trace = recording.trace();
+  // A job that ran in place of another spoils a result. That is the mistake to report.
+  for (const int job : recording.jobs()) {
+    if (std::ssize(recording.executions_of(job)) > trace.rounds) {
+      return miscounted(recording, job, Cause::kWrongResult);
+    }
+  }
+  for (const int job : recording.jobs()) {
+    if (std::ssize(recording.executions_of(job)) < trace.rounds) {
+      return miscounted(recording, job, Cause::kMissingWork);
+    }
+  }
+  if (Finding race = race_free(recording); !race.holds()) return race;
+  const std::vector<std::uint64_t> expected = expected_digests(trace);
+  for (std::size_t buffer = 0; buffer < expected.size(); ++buffer) {
+    if (trace.buffers[buffer].digest != expected[buffer]) {
+      return failed(Cause::kWrongResult,
+                    fmt::format("Every job ran, but the values in {} are wrong: a step is missing "
+                                "or out of order.",
+                                trace.buffers[buffer].name));
+    }
+  }
+  return passed();
+}
+
+Finding only_course_kernels(const Recording& recording) {
+  for (const Call* call : student_calls(recording, Action::kKernel)) {
+    if (call->request.job == kNone) {
+      return failed(Cause::kTaskRule, "This task allows only the course's kernels.", call->line,
+                    fmt::format("The checks cannot tell what {} reads and writes.",
+                                call->request.kernel));
+    }
+  }
+  return passed();
+}
+
+Finding launched_as(const Recording& recording, int job, std::int64_t blocks, int threads) {
+  for (const int step : recording.steps_of_job(job)) {
+    const Request& launch = *recording.steps()[step].request;
+    if (launch.blocks == blocks && launch.threads == threads) continue;
+    return failed(Cause::kTaskRule,
+                  fmt::format("Expected {} to have {} blocks of {} threads.", recording.label(step),
+                              blocks, threads),
+                  recording.line_of(step),
+                  fmt::format("It was launched with {} of {}.", launch.blocks, launch.threads));
+  }
+  return passed();
+}
+
+Finding rule(bool kept, std::string broken, int line) {
+  if (kept) return passed();
+  if (line == 0) return failed(Cause::kTaskRule, std::move(broken));
+  return failed(Cause::kTaskRule, "The answer breaks a rule of the task.", line, std::move(broken));
+}
+
+Finding answer_is(std::string_view what, std::int64_t answer, std::int64_t truth) {
+  if (answer == truth) return passed(fmt::format("{}: {}.", what, truth));
+  return failed(Cause::kWrongResult,
+                fmt::format("{}: you answered {}, and it was {}.", what, answer, truth));
+}
+
+std::vector<const Call*> student_calls(const Recording& recording, Action action) {
+  std::vector<const Call*> calls;
+  for (const Call& call : recording.trace().calls) {
+    if (call.by_student && call.request.action == action && call.error.empty()) {
+      calls.push_back(&call);
+    }
+  }
+  return calls;
+}
+
+}  // namespace overlap

@@ -1,0 +1,72 @@
+# Reads and writes traces. Needs no GPU.
+trace_library = static_library(
+  'overlap_trace',
+  'trace/trace_file.cpp',
+  'trace/validate.cpp',
+  include_directories: root,
+  dependencies: [fmt, json],
+)
+trace = declare_dependency(link_with: trace_library, include_directories: root, dependencies: [fmt, json])
+
+# Draws conclusions from traces. Needs no GPU.
+analysis_library = static_library(
+  'overlap_analysis',
+  'analysis/diagnose_hold.cpp',
+  'analysis/diagnose_order.cpp',
+  'analysis/order.cpp',
+  'analysis/races.cpp',
+  'analysis/recording.cpp',
+  'analysis/residency.cpp',
+  'analysis/results.cpp',
+  'checks/concurrency_claims.cpp',
+  'checks/work_claims.cpp',
+  'rules/dependencies.cpp',
+  'rules/sm_room.cpp',
+  'rules/stream_order.cpp',
+  dependencies: [trace, cuda_headers],
+)
+analysis = declare_dependency(link_with: analysis_library, dependencies: trace)
+
+checks_library = static_library(
+  'overlap_checks',
+  'checks/checks_main.cpp',
+  dependencies: [analysis, doctest],
+)
+checks = declare_dependency(link_with: checks_library, dependencies: [analysis, doctest])
+
+# Machine code for each generation, and PTX for GPUs that are newer than the toolkit.
+gencode = ['-gencode=arch=compute_75,code=compute_75']
+foreach architecture : architectures
+  if architecture == '75' or architecture.endswith('0')
+    gencode += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+  endif
+endforeach
+kernels_library = static_library(
+  'overlap_kernels',
+  'kernels/kernels.cu',
+  cuda_args: nvcc_flags + gencode,
+  include_directories: root,
+)
+
+# What a worker, the scenarios and the student's library share in one process.
+gpu_library = shared_library(
+  'overlap_gpu',
+  'cuda/check.cpp',
+  'cuda/device_query.cpp',
+  'recorder/activity.cpp',
+  'recorder/call_decoder.cpp',
+  'recorder/graph_reader.cpp',
+  'recorder/objects.cpp',
+  'recorder/recorder.cpp',
+  'scenario/host_threads.cpp',
+  'scenario/perform.cpp',
+  'scenario/run.cpp',
+  'scenario/student_code.cpp',
+  'scenario/workbench.cpp',
+  'timing/timers.cpp',
+  objects: kernels_library.extract_all_objects(recursive: false),
+  include_directories: root,
+  dependencies: [boost, cuda, fmt, threads, dependency('dl')],
+  link_language: 'cpp',
+)
+gpu = declare_dependency(link_with: gpu_library, include_directories: root, dependencies: [cuda, fmt])

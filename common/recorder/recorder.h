@@ -1,0 +1,48 @@
+// Records a process's CUDA runtime calls and device operations through CUPTI.
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+
+#include "common/trace/trace.h"
+
+namespace overlap {
+
+struct RecorderError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// What the recorder cannot know by itself. All run on the thread that makes the call.
+struct RecorderHooks {
+  // The job in a launch's arguments, or kNone if the kernel is not one of the course's.
+  std::function<int(const void* kernel, void** arguments)> job_of;
+  std::function<Frames()> student_frames;
+  // Before and after each call that is not a poll.
+  std::function<void(bool waits)> entering;
+  std::function<void(bool waited)> leaving;
+};
+
+namespace recorder {
+
+// Subscribes to CUPTI, which allows one subscriber a process. Does not initialise CUDA.
+void attach();
+
+void start(RecorderHooks hooks);
+
+// Moves the calls and operations since start() into `trace`. The device should be idle.
+void stop(Trace& trace);
+
+// The name of a call that has not returned yet, or null. Safe in a signal handler.
+const char* call_in_progress();
+
+// While one exists, this thread's calls are not recorded.
+class Pause {
+ public:
+  Pause();
+  ~Pause();
+  Pause(const Pause&) = delete;
+  Pause& operator=(const Pause&) = delete;
+};
+
+}  // namespace recorder
+}  // namespace overlap

@@ -1,0 +1,197 @@
+#include "common/rules/dependencies.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/rules/host_waits.h"
+
+namespace overlap {
+namespace {
+
+// Which streams are capturing. A stream joins a capture by waiting for an event recorded in it.
+class Captures {
+ public:
+  // Returns whether the call goes into a graph and not to the device.
+  bool swallow(const Call& call) {
+    const Action action = call.request.action;
+    if (action == Action::kBeginCapture) origins_[call.stream] = call.stream;
+    if (action == Action::kWaitEvent && event_origins_.contains(call.event)) {
+      origins_[call.stream] = event_origins_[call.event];
+    }
+    const auto capturing = origins_.find(call.stream);
+    if (capturing == origins_.end()) {
+      if (action == Action::kRecordEvent) event_origins_.erase(call.event);
+      return false;
+    }
+    if (action == Action::kRecordEvent) event_origins_[call.event] = capturing->second;
+    if (action == Action::kEndCapture) {
+      const auto ended = [&](const auto& entry) { return entry.second == call.stream; };
+      std::erase_if(origins_, ended);
+      std::erase_if(event_origins_, ended);
+    }
+    return true;
+  }
+
+ private:
+  std::map<int, int> origins_;
+  std::map<int, int> event_origins_;
+};
+
+class Builder {
+ public:
+  explicit Builder(const Trace& trace) : trace_(trace), operations_of_(trace.calls.size()) {
+    for (int i = 0; i < std::ssize(trace.operations); ++i) {
+      if (trace.operations[i].call != kNone) operations_of_[trace.operations[i].call].push_back(i);
+    }
+  }
+
+  std::vector<Step> build() && {
+    Captures captures;
+    for (index_ = 0; index_ < std::ssize(trace_.calls); ++index_) {
+      if (!call().error.empty() || captures.swallow(call())) continue;
+      learn_from_finished_waits();
+      add_call();
+    }
+    return std::move(steps_);
+  }
+
+ private:
+  [[nodiscard]] const Call& call() const { return trace_.calls[index_]; }
+  [[nodiscard]] bool blocking() const { return trace_.streams[call().stream].blocking; }
+  [[nodiscard]] std::vector<Edge> stream_so_far() const {
+    return order_.before_next_in(call().stream, blocking());
+  }
+
+  void add_call() {
+    switch (call().request.action) {
+      case Action::kKernel:
+      case Action::kFill:
+      case Action::kHostFunction:
+        enqueue(stream_so_far());
+        break;
+      case Action::kCopy:
+        add_copy();
+        break;
+      case Action::kRecordEvent:
+        order_.record(enqueue(stream_so_far()), call().event);
+        break;
+      case Action::kWaitEvent:
+        enqueue(joined(stream_so_far(), order_.behind_event(call().event)));
+        break;
+      case Action::kLaunchGraph:
+        add_graph();
+        break;
+      case Action::kSyncStream:
+        wait_on_host(stream_so_far(), Link::kHostSync);
+        break;
+      case Action::kSyncEvent:
+        wait_on_host(order_.behind_event(call().event), Link::kHostSync);
+        break;
+      case Action::kSyncDevice:
+        wait_on_host(order_.everything(), Link::kHostSync);
+        break;
+      case Action::kFree:
+        if (call().request.target != 0) wait_on_host(order_.everything(), Link::kImplicitSync);
+        break;
+      default:
+        break;
+    }
+  }
+
+  static std::vector<Edge> joined(std::vector<Edge> edges, const std::vector<Edge>& more) {
+    edges.insert(edges.end(), more.begin(), more.end());
+    return edges;
+  }
+
+  int add(Step step) {
+    step.call = index_;
+    steps_.push_back(std::move(step));
+    return static_cast<int>(steps_.size()) - 1;
+  }
+
+  int enqueue(std::vector<Edge> after) {
+    const std::vector<int>& operations = operations_of_[index_];
+    const int step = add({.request = &call().request,
+                          .operation = operations.empty() ? kNone : operations.back(),
+                          .after = joined(std::move(after), host_knows_)});
+    order_.append(step, call().stream, blocking());
+    return step;
+  }
+
+  void add_copy() {
+    const std::vector<Edge> earlier = stream_so_far();
+    const int step = enqueue(earlier);
+    if (steps_[step].operation == kNone) return;
+    const Operation& copy = trace_.operations[steps_[step].operation];
+    const Link link = call().synchronous ? Link::kHostSync : Link::kPageableCopy;
+    switch (host_wait_for({call().synchronous, copy.from_host, copy.to_host, copy.pageable})) {
+      case CopyWait::kForEarlierWork:
+        wait_on_host(earlier, link);
+        break;
+      case CopyWait::kForTheCopy:
+        wait_on_host({{step, Link::kStreamOrder}}, link);
+        break;
+      case CopyWait::kNo:
+        break;
+    }
+  }
+
+  void add_graph() {
+    const GraphInfo& graph = trace_.graphs[call().graph];
+    std::vector<Edge> before = joined(stream_so_far(), host_knows_);
+    // Launches of one executable graph never overlap, even in different streams.
+    if (const auto last = last_launches_.find(graph.executable); last != last_launches_.end()) {
+      before.push_back({last->second, Link::kStreamOrder});
+    }
+    const int begin = add({.after = std::move(before)});
+    Step end{.after = {{begin, Link::kStreamOrder}}};
+    for (int i = 0; const GraphNode& node : graph.nodes) {
+      Step step{.node = i++, .request = &node.request};
+      for (const int earlier : node.after) {
+        step.after.push_back({begin + 1 + earlier, Link::kGraphEdge});
+      }
+      if (node.after.empty()) step.after.push_back({begin, Link::kStreamOrder});
+      end.after.push_back({add(std::move(step)), Link::kStreamOrder});
+    }
+    for (const int operation : operations_of_[index_]) {
+      const int node = trace_.operations[operation].node;
+      if (node >= 0 && node < std::ssize(graph.nodes)) steps_[begin + 1 + node].operation = operation;
+    }
+    last_launches_[graph.executable] = add(std::move(end));
+    order_.append(last_launches_[graph.executable], call().stream, blocking());
+  }
+
+  void wait_on_host(std::vector<Edge> after, Link link) {
+    const int step = add({.on_host = true, .after = joined(std::move(after), host_knows_)});
+    open_waits_.push_back({step, link});
+  }
+
+  // A wait orders every call that starts after it has returned. That holds across threads too:
+  // the trace cannot see their locks and joins, and must not report a race that they prevent.
+  void learn_from_finished_waits() {
+    std::erase_if(open_waits_, [&](const Edge& wait) {
+      const Step& step = steps_[wait.from];
+      if (trace_.calls[step.call].end > call().start) return false;
+      std::erase_if(host_knows_, [&](const Edge& known) {
+        return std::ranges::find(step.after, known.from, &Edge::from) != step.after.end();
+      });
+      host_knows_.push_back(wait);
+      return true;
+    });
+  }
+
+  const Trace& trace_;
+  std::vector<std::vector<int>> operations_of_;
+  int index_ = 0;
+  StreamOrder order_;
+  std::vector<Step> steps_;
+  std::vector<Edge> open_waits_;
+  std::vector<Edge> host_knows_;
+  std::map<int, int> last_launches_;
+};
+
+}  // namespace
+
+std::vector<Step> steps_of(const Trace& trace) { return Builder(trace).build(); }
+
+}  // namespace overlap

@@ -1,0 +1,80 @@
+// The GPU resources that scenarios work with. A process has one, and reuses it from run to run.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/cuda/handles.h"
+#include "common/kernels/board.h"
+#include "common/kernels/job.h"
+#include "common/trace/trace.h"
+
+namespace overlap {
+
+using Kernel = void (*)(Job);
+
+inline constexpr int kMaxBuffers = 1024;
+
+// Its own CUDA calls stay out of the trace, and out of the way of any stream that is held.
+class Workbench {
+ public:
+  // The first call creates the CUDA context and loads the kernels. Throws NoUsableGpu.
+  static Workbench& get();
+  static bool exists();
+
+  // Valid before the context exists.
+  static HostSignals& signals();
+
+  // The job in the arguments of one of the course's kernels, or kNone.
+  static int job_of(const void* kernel, void** arguments);
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] Board* board() const { return board_.get(); }
+  [[nodiscard]] Word* buffer(int index) const {
+    return buffers_.get() + static_cast<std::ptrdiff_t>(index) * kBufferWords;
+  }
+
+  // Clears the board and the kernels' attributes. Nothing may be running.
+  void reset();
+
+  template <class Value>
+  void write(Value* target, std::span<const Value> values) {
+    copy(target, values.data(), values.size_bytes());
+  }
+
+  template <class Value>
+  void write(Value* target, const Value& value) {
+    copy(target, &value, sizeof(Value));
+  }
+
+  template <class Value>
+  Value read(const Value* source) {
+    Value value{};
+    copy(&value, source, sizeof(Value));
+    return value;
+  }
+
+  template <class Value>
+  std::vector<Value> read(const Value* source, std::size_t count) {
+    std::vector<Value> values(count);
+    copy(values.data(), source, count * sizeof(Value));
+    return values;
+  }
+
+  // The stamps so far, sorted into runs of jobs.
+  std::vector<Execution> read_executions();
+
+ private:
+  Workbench();
+  void copy(void* target, const void* source, std::size_t bytes);
+
+  Device device_;
+  Stream stream_ = make_stream();
+  DeviceArray<Board> board_ = make_device_array<Board>(1);
+  DeviceArray<Stamp> stamps_ = make_device_array<Stamp>(kMaxStamps);
+  DeviceArray<Word> buffers_ = make_device_array<Word>(std::size_t{kMaxBuffers} * kBufferWords);
+  const HostSignals* signals_on_device_ = nullptr;
+  std::vector<const void*> kernels_;  // Host addresses and cudaKernel_t handles: launches use both.
+};
+
+}  // namespace overlap

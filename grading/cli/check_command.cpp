@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <regex>
+
+#include "grading/cli/commands.h"
+#include "grading/cli/progress.h"
+#include "grading/cli/report.h"
+#include "grading/runner/errors.h"
+#include "grading/runner/runner.h"
+
+namespace overlap {
+namespace {
+
+// "01" for a file whose first line has "Overlap lab 01".
+std::string lab_named_in(const fs::path& file) {
+  const std::string start = read_file(file, 256);
+  const std::string first_line = start.substr(0, start.find('\n'));
+  std::smatch match;
+  std::regex_search(first_line, match, std::regex(R"(overlap lab (\d+))", std::regex::icase));
+  return match.empty() ? "" : match.str(1);
+}
+
+std::vector<Lab> chosen_labs(const CheckOptions& options) {
+  std::vector<std::string> names = options.labs;
+  const std::string lab_of_file = options.file.empty() ? "" : lab_named_in(options.file);
+  if (names.empty() && !lab_of_file.empty()) names = {lab_of_file};
+  if (names.empty() && !options.task.empty()) {
+    names = {options.task.substr(0, options.task.find('.'))};
+  }
+  std::vector<Lab> labs = find_labs(names);
+  if (!options.file.empty() && labs.size() != 1) {
+    throw SetupError("--file needs one lab: name it, as in `overlap check 01 --file F`");
+  }
+  if (!lab_of_file.empty() && find_lab(lab_of_file).id != labs.front().id) {
+    throw SetupError(fmt::format("the first line of {} says lab {}, not lab {}",
+                                 options.file.string(), lab_of_file, labs.front().id));
+  }
+  if (options.task.empty()) return labs;
+  if (labs.size() != 1) throw SetupError("--task needs one lab");
+  return {labs.front().only(options.task)};
+}
+
+fs::path file_for(const Lab& lab, const CheckOptions& options) {
+  if (!options.file.empty()) return options.file;
+  return options.solution ? lab.solutions() / "lab.cu" : lab.student_file();
+}
+
+std::string shell_word(const std::string& text) {
+  if (std::regex_match(text, std::regex(R"([\w./+-]+)"))) return text;
+  return "'" + std::regex_replace(text, std::regex("'"), R"('\'')") + "'";
+}
+
+ReportContext context_for(const CheckReport& report, const CheckOptions& options) {
+  if (options.file.empty()) {
+    return {report.device, report.seed, "lab.cu", options.solution ? " --solution" : ""};
+  }
+  return {report.device, report.seed, options.file.filename(), " --file " + shell_word(options.file)};
+}
+
+void remember(const CheckReport& report) {
+  try {
+    Progress progress = Progress::load();
+    for (const LabResult& lab : report.labs) {
+      for (const TaskResult& task : lab.tasks) progress.tasks[task.id].status = task.finding.status;
+    }
+    progress.save();
+  } catch (const SetupError& error) {
+    fmt::print(stderr, "overlap: your progress was not saved: {}\n", error.what());
+  }
+}
+
+}  // namespace
+
+int check_command(const CheckOptions& options) {
+  std::vector<Submission> submissions;
+  for (const Lab& lab : chosen_labs(options)) {
+    submissions.push_back(read_submission(lab, file_for(lab, options)));
+  }
+  Runner runner;
+  const std::vector<Compiled> compiled = runner.prepare(submissions, options.seed);
+  CheckReport report{runner.device(), options.seed, {}};
+  for (std::size_t i = 0; i < submissions.size(); ++i) {
+    const Lab& lab = submissions[i].lab;
+    const fs::path traces =
+        options.traces.empty() ? make_scratch_folder() : fs::absolute(options.traces) / lab.name;
+    fs::create_directories(traces);
+    report.labs.push_back(runner.run(lab, compiled[i], options.seed, traces));
+    if (options.json) continue;
+    fmt::print("{}{}", i == 0 ? "" : "\n",
+               report_text(report.labs.back(), context_for(report, options)));
+    std::fflush(stdout);
+  }
+  if (options.json) fmt::print("{}\n", report.to_json());
+  if (options.file.empty() && !options.solution) remember(report);
+  return report.exit_status();
+}
+
+}  // namespace overlap

@@ -1,0 +1,28 @@
+// What a student has passed, and which hints they have seen. Kept in .overlap/progress.json.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "common/checks/finding.h"
+#include "grading/runner/files.h"
+
+namespace overlap {
+
+struct TaskProgress {
+  std::optional<Status> status;  // At the last check.
+  int hints_shown = 0;
+};
+
+struct Progress {
+  std::map<std::string, TaskProgress> tasks;
+
+  // Both throw SetupError. A missing file is a fresh start.
+  static Progress load(const fs::path& file = default_file());
+  void save(const fs::path& file = default_file()) const;
+
+  static fs::path default_file();
+};
+
+}  // namespace overlap

@@ -1,0 +1,45 @@
+student_flags = nvcc_flags + ['-ccbin=' + find_program(cpp.cmd_array()[-1]).full_path()]
+configure_file(
+  input: 'runner/config.h.in',
+  output: 'config.h',
+  configuration: {
+    'SOURCE_DIR': meson.project_source_root(),
+    'BUILD_DIR': meson.project_build_root(),
+    'NVCC': nvcc_program.full_path(),
+    'ADDR2LINE': find_program('addr2line').full_path(),
+    'NVCC_FLAGS': '"' + '", "'.join(student_flags) + '"',
+    'ARCHITECTURES': ', '.join(architectures),
+  },
+)
+
+worker = executable(
+  'overlap-worker',
+  'worker/last_words.cpp',
+  'worker/main.cpp',
+  dependencies: [gpu, trace, dependency('dl')],
+)
+
+grading_library = static_library(
+  'overlap_grading',
+  'cli/check_command.cpp',
+  'cli/progress.cpp',
+  'cli/progress_commands.cpp',
+  'cli/report.cpp',
+  'cli/terminal.cpp',
+  'runner/compiler.cpp',
+  'runner/files.cpp',
+  'runner/judge.cpp',
+  'runner/layout.cpp',
+  'runner/manifest.cpp',
+  'runner/process.cpp',
+  'runner/result.cpp',
+  'runner/runner.cpp',
+  'runner/worker.cpp',
+  'runner/worker_pool.cpp',
+  'selftest/answers.cpp',
+  'selftest/selftest.cpp',
+  dependencies: [trace, boost, threads, yaml],
+)
+grading = declare_dependency(link_with: grading_library, dependencies: [trace, threads, yaml])
+
+overlap = executable('overlap', 'cli/main.cpp', dependencies: [grading, cli11])

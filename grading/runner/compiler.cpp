@@ -1,0 +1,133 @@
+#include "grading/runner/compiler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "grading/runner/errors.h"
+#include "grading/runner/layout.h"
+
+namespace overlap {
+namespace {
+
+using namespace std::chrono_literals;
+constexpr auto kCompileLimit = 60s;
+
+// Machine code where this nvcc can make it, so that the driver has nothing left to compile.
+std::string gencode(int capability) {
+  int best = 0;
+  for (const int known : layout().architectures) {
+    if (known <= capability) best = std::max(best, known);
+  }
+  const bool compatible = best / 10 == capability / 10;
+  return fmt::format("-gencode=arch=compute_{0},code={1}_{0}", best, compatible ? "sm" : "compute");
+}
+
+Command nvcc_command(const Lab& lab, const fs::path& folder, int capability) {
+  Command command{.program = layout().nvcc, .arguments = layout().nvcc_flags, .folder = folder};
+  // nvcc hands paths to a shell and splits them at commas, so it sees only these plain names.
+  fs::create_directory_symlink(layout().source / "common", folder / "common");
+  fs::create_symlink(lab.folder() / "lab.h", folder / "lab.h");
+  fs::create_symlink(layout().gpu_library(), folder / "liboverlap_gpu.so");
+  command.arguments.insert(
+      command.arguments.end(),
+      {gencode(capability), "-I.", "-shared", "--no-device-link", "-cudart=shared",
+       "-cudadevrt=none",
+       // Line tables for the trace, and a library that dlclose can really unload.
+       "-Xcompiler=-fPIC,-g1,-fno-gnu-unique",
+       // A missing definition is an error now. The student's names bind to the student's code.
+       "-Xlinker=-z,defs,-Bsymbolic,--allow-shlib-undefined", "-L.", "-loverlap_gpu", "lab.cu",
+       "-o", "lab.so"});
+  // Flags in the student's shell, such as -G, would change what is judged.
+  command.environment.erase("NVCC_PREPEND_FLAGS");
+  command.environment.erase("NVCC_APPEND_FLAGS");
+  command.environment["TMPDIR"] = folder;
+  command.environment["LC_ALL"] = "C";
+  return command;
+}
+
+// 31 from "lab.cu(31): error" or from "/some/folder/lab.cu:31". Otherwise 0.
+int line_in(const std::string& text) {
+  constexpr std::string_view kFile = "lab.cu";
+  const std::size_t at = text.find(kFile);
+  if (at == std::string::npos || at + kFile.size() >= text.size()) return 0;
+  int line = 0;
+  std::from_chars(&text[at + kFile.size() + 1], text.data() + text.size(), line);
+  return line;
+}
+
+Finding first_error(const std::string& messages) {
+  std::istringstream lines(messages);
+  for (std::string text; std::getline(lines, text);) {
+    const std::size_t error = std::min(text.find("error"), text.find("undefined reference"));
+    if (error != std::string::npos && text.find("warning") > error && line_in(text) != 0) {
+      return failed(Cause::kCompileError, "lab.cu does not compile.", line_in(text),
+                    text.substr(error));
+    }
+  }
+  return failed(Cause::kCompileError, "lab.cu does not compile.");
+}
+
+// The innermost line of lab.cu at each address. There is none in code from headers or from nvcc.
+void look_up(const fs::path& library, std::map<std::uint64_t, int>& lines) {
+  Command command{layout().addr2line, {"--addresses", "--inlines", "-e", library}};
+  for (const auto& [address, line] : lines) command.arguments.push_back(fmt::format("{:x}", address));
+  std::istringstream output(run_to_end(command, 10s).output);
+  int* current = nullptr;
+  for (std::string text; std::getline(output, text);) {
+    if (text.starts_with("0x")) {
+      current = &lines[std::stoull(text, nullptr, 16)];
+    } else if (current != nullptr && *current == 0) {
+      *current = line_in(text);
+    }
+  }
+}
+
+void for_each_place(std::vector<Trace>& traces, const auto& visit) {
+  for (Trace& trace : traces) {
+    for (Call& call : trace.calls) visit(call.frames, call.line);
+    if (trace.failure) visit(trace.failure->frames, trace.failure->line);
+  }
+}
+
+}  // namespace
+
+Compiled compile(const Lab& lab, const std::string& source, int capability) {
+  if (source.size() > kLargestSource) {
+    return {.failure = failed(Cause::kCompileError, "lab.cu is larger than the limit of 1 MiB.")};
+  }
+  const fs::path folder = make_scratch_folder();
+  write_file(folder / "lab.cu", source);
+  const Finished nvcc = run_to_end(nvcc_command(lab, folder, capability), kCompileLimit);
+  Compiled compiled{folder / "lab.so", nvcc.output, {}};
+  if (nvcc.timed_out) {
+    compiled.failure =
+        failed(Cause::kTimeout, fmt::format("lab.cu did not compile in {} s.", kCompileLimit.count()));
+  } else if (nvcc.status != 0) {
+    compiled.failure = first_error(nvcc.output);
+    // A broken toolchain or a full disk is not the student's failure.
+    if (compiled.failure->line == 0 && !source.empty() && compile(lab, "", capability).failure) {
+      throw SetupError("nvcc cannot compile even an empty file:\n" + nvcc.output);
+    }
+  }
+  return compiled;
+}
+
+void resolve_lines(const Compiled& compiled, std::vector<Trace>& traces) {
+  std::map<std::uint64_t, int> lines;
+  for_each_place(traces, [&](const Frames& frames, int /*line*/) {
+    for (const std::uint64_t address : frames) lines[address];
+  });
+  if (lines.empty()) return;
+  look_up(compiled.library, lines);
+  for_each_place(traces, [&](Frames& frames, int& line) {
+    for (const std::uint64_t address : frames) {
+      if (line == 0) line = lines[address];
+    }
+    frames.clear();
+  });
+}
+
+}  // namespace overlap

@@ -1,0 +1,68 @@
+#include "grading/runner/files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "grading/runner/errors.h"
+
+namespace overlap {
+namespace {
+
+std::atomic<const fs::path*> scratch_root{nullptr};
+
+[[noreturn]] void fail(const char* verb, const fs::path& file) {
+  throw SetupError(fmt::format("cannot {} {}: {}", verb, file.string(), std::strerror(errno)));
+}
+
+const fs::path& make_scratch_root() {
+  std::string pattern = fs::absolute(fs::temp_directory_path() / "overlap-XXXXXX");
+  if (mkdtemp(pattern.data()) == nullptr) fail("create", pattern);
+  scratch_root = new fs::path(pattern);
+  std::atexit(remove_scratch_folders);
+  return *scratch_root;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& file, std::size_t limit) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) fail("read", file);
+  if (!fs::is_regular_file(file)) throw SetupError(file.string() + " is not a file");
+  std::string contents(std::min<std::uintmax_t>(fs::file_size(file), limit), '\0');
+  in.read(contents.data(), std::ssize(contents));
+  contents.resize(in.gcount());
+  return contents;
+}
+
+void write_file(const fs::path& file, std::string_view contents) {
+  const fs::path draft = fmt::format("{}.{}.draft", file.string(), gettid());
+  std::ofstream out(draft, std::ios::binary);
+  out << contents;
+  out.close();
+  if (!out || std::rename(draft.c_str(), file.c_str()) != 0) {
+    const int error = errno;
+    std::remove(draft.c_str());
+    errno = error;
+    fail("write", file);
+  }
+}
+
+fs::path make_scratch_folder() {
+  static const fs::path& root = make_scratch_root();
+  static std::atomic<int> count{0};
+  fs::path folder = root / std::to_string(++count);
+  fs::create_directory(folder);
+  return folder;
+}
+
+void remove_scratch_folders() {
+  std::error_code ignored;
+  if (const fs::path* root = scratch_root) fs::remove_all(*root, ignored);
+}
+
+}  // namespace overlap

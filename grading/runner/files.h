@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace overlap {
+
+namespace fs = std::filesystem;
+
+// At most the first `limit` bytes. Both throw SetupError.
+std::string read_file(const fs::path& file,
+                      std::size_t limit = std::numeric_limits<std::size_t>::max());
+
+// Readers see the old contents or the new, never a part.
+void write_file(const fs::path& file, std::string_view contents);
+
+// A new, empty folder. All of them go at exit, or on an interrupt.
+fs::path make_scratch_folder();
+void remove_scratch_folders();
+
+}  // namespace overlap

@@ -1,0 +1,21 @@
+#include "grading/runner/layout.h"
+
+#include "config.h"
+
+namespace overlap {
+
+const Layout& layout() {
+  static const Layout found = [] {
+    const fs::path build = fs::canonical("/proc/self/exe").parent_path().parent_path();
+    const fs::path to_source = fs::path(OVERLAP_SOURCE_DIR).lexically_relative(OVERLAP_BUILD_DIR);
+    return Layout{fs::weakly_canonical(build / to_source),
+                  build,
+                  OVERLAP_NVCC,
+                  OVERLAP_ADDR2LINE,
+                  {OVERLAP_NVCC_FLAGS},
+                  {OVERLAP_ARCHITECTURES}};
+  }();
+  return found;
+}
+
+}  // namespace overlap

@@ -1,0 +1,160 @@
+#include "grading/runner/manifest.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <random>
+
+#include "grading/runner/layout.h"
+#include "grading/runner/yaml.h"
+
+namespace overlap {
+namespace {
+
+using Choices = decltype(ScenarioSpec::choices);
+
+struct Feature {
+  bool (*present)(const Device&);
+  const char* description;
+};
+
+const std::map<std::string, Feature>& features() {
+  static const std::map<std::string, Feature> all{
+      {"gpu", {[](const Device& device) { return !device.modelled(); }, "a real GPU"}},
+      {"stream-priorities",
+       {[](const Device& device) { return device.greatest_priority < device.least_priority; },
+        "stream priorities"}},
+  };
+  return all;
+}
+
+Choices read_environment(const YAML::Node& owner, Choices inherited) {
+  for (const auto& entry : owner["environment"]) {
+    const YAML::Node values = entry.second;
+    if (values.IsSequence() && values.size() == 0) reject(values, "the list of choices is empty");
+    inherited[entry.first.as<std::string>()] = values.IsSequence()
+                                                   ? values.as<std::vector<std::string>>()
+                                                   : std::vector{values.as<std::string>()};
+  }
+  return inherited;
+}
+
+ScenarioSpec read_scenario(const YAML::Node& node, const Choices& environment) {
+  if (node.IsScalar()) return {.name = node.as<std::string>(), .choices = environment};
+  allow_keys(node, {"name", "context", "environment"});
+  static const std::map<std::string, ContextNeed> contexts{
+      {"shared", ContextNeed::kShared},
+      {"fresh", ContextNeed::kFresh},
+      {"not-yet-created", ContextNeed::kNotYetCreated}};
+  const auto context = contexts.find(node["context"].as<std::string>("shared"));
+  if (context == contexts.end()) reject(node, "context must be shared, fresh or not-yet-created");
+  return {required(node, "name"), context->second, read_environment(node, environment)};
+}
+
+Task read_task(const YAML::Node& node, const Choices& environment) {
+  allow_keys(node, {"id", "title", "points", "needs", "scenarios", "hints"});
+  Task task{.id = required(node, "id"),
+            .title = required(node, "title"),
+            .points = required<int>(node, "points"),
+            .needs = optional<std::vector<std::string>>(node, "needs"),
+            .hints = required<std::vector<std::string>>(node, "hints")};
+  for (const std::string& need : task.needs) {
+    if (!features().contains(need)) reject(node["needs"], "unknown need " + need);
+  }
+  for (const auto& scenario : node["scenarios"]) {
+    task.scenarios.push_back(read_scenario(scenario, environment));
+  }
+  if (task.scenarios.empty()) reject(node, "the task has no scenarios");
+  return task;
+}
+
+template <class Items, class Member>
+std::string listed(const Items& items, Member member) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.*member);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
+
+Environment ScenarioSpec::environment(std::uint64_t seed) const {
+  std::mt19937_64 random(seed);
+  Environment chosen;
+  for (const auto& [variable, values] : choices) chosen[variable] = values[random() % values.size()];
+  return chosen;
+}
+
+std::string Task::reason_to_skip(const Device& device) const {
+  for (const std::string& need : needs) {
+    const Feature& feature = features().at(need);
+    if (!feature.present(device)) return fmt::format("This task needs {}.", feature.description);
+  }
+  return {};
+}
+
+fs::path Lab::folder() const { return layout().source / "labs" / name; }
+fs::path Lab::solutions() const { return layout().source / "solutions" / name; }
+
+fs::path Lab::scenarios_library() const {
+  return layout().build / "labs" / fmt::format("lab{}-scenarios.so", id);
+}
+
+fs::path Lab::checks_program() const {
+  return layout().build / "labs" / fmt::format("lab{}-checks", id);
+}
+
+Lab Lab::only(const std::string& task) const {
+  Lab narrowed = *this;
+  std::erase_if(narrowed.tasks, [&](const Task& other) { return other.id != task; });
+  if (narrowed.tasks.empty()) {
+    throw SetupError(
+        fmt::format("lab {} has no task {}; it has {}", id, task, listed(tasks, &Task::id)));
+  }
+  return narrowed;
+}
+
+Lab load_lab(const fs::path& folder) {
+  return read_yaml(folder / "lab.yaml", [&](const YAML::Node& root) {
+    allow_keys(root, {"title", "environment", "tasks"});
+    const std::string name = folder.filename();
+    Lab lab{name.substr(0, name.find('_')), name, required(root, "title"), {}};
+    const Choices environment = read_environment(root, {});
+    for (const auto& task : root["tasks"]) lab.tasks.push_back(read_task(task, environment));
+    if (lab.tasks.empty()) reject(root, "the lab has no tasks");
+    return lab;
+  });
+}
+
+const std::vector<Lab>& all_labs() {
+  static const std::vector<Lab> labs = [] {
+    std::vector<Lab> found;
+    for (const auto& entry : fs::directory_iterator(layout().source / "labs")) {
+      if (fs::exists(entry.path() / "lab.yaml")) found.push_back(load_lab(entry.path()));
+    }
+    std::ranges::sort(found, {}, &Lab::name);
+    return found;
+  }();
+  return labs;
+}
+
+const Lab& find_lab(const std::string& name) {
+  const std::string last_part = (fs::path(name) / "").parent_path().filename();
+  for (const Lab& lab : all_labs()) {
+    if (last_part == lab.name || name == lab.id || "0" + name == lab.id) return lab;
+  }
+  throw SetupError(
+      fmt::format("there is no lab {}; the labs are {}", name, listed(all_labs(), &Lab::name)));
+}
+
+std::vector<Lab> find_labs(const std::vector<std::string>& names) {
+  if (names.empty()) return all_labs();
+  std::vector<Lab> labs;
+  for (const std::string& name : names) {
+    const Lab& lab = find_lab(name);
+    if (std::ranges::find(labs, lab.id, &Lab::id) == labs.end()) labs.push_back(lab);
+  }
+  return labs;
+}
+
+}  // namespace overlap

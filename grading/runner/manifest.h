@@ -1,0 +1,64 @@
+// Labs, as their lab.yaml files declare them. The runner knows nothing else about a lab.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/trace/device.h"
+#include "grading/runner/files.h"
+#include "grading/runner/process.h"
+
+namespace overlap {
+
+enum class ContextNeed { kShared, kFresh, kNotYetCreated };
+
+struct ScenarioSpec {
+  std::string name;
+  ContextNeed context = ContextNeed::kShared;
+  std::map<std::string, std::vector<std::string>> choices;  // For each environment variable.
+
+  // One of each variable's choices.
+  [[nodiscard]] Environment environment(std::uint64_t seed) const;
+};
+
+struct Task {
+  std::string id;
+  std::string title;
+  int points = 0;
+  std::vector<std::string> needs;
+  std::vector<ScenarioSpec> scenarios;
+  std::vector<std::string> hints;
+
+  // Why the device cannot run this task, or nothing if it can.
+  [[nodiscard]] std::string reason_to_skip(const Device& device) const;
+};
+
+struct Lab {
+  std::string id;    // "01"
+  std::string name;  // "01_streams_overlap"
+  std::string title;
+  std::vector<Task> tasks;
+
+  [[nodiscard]] fs::path folder() const;
+  [[nodiscard]] fs::path student_file() const { return folder() / "lab.cu"; }
+  [[nodiscard]] fs::path solutions() const;
+  [[nodiscard]] fs::path scenarios_library() const;
+  [[nodiscard]] fs::path checks_program() const;
+
+  // The same lab with just this task. Throws SetupError if it has none by that id.
+  [[nodiscard]] Lab only(const std::string& task) const;
+};
+
+// All of these throw SetupError.
+Lab load_lab(const fs::path& folder);
+const std::vector<Lab>& all_labs();
+
+// By "1", "01", the folder's name, or a path to the folder.
+const Lab& find_lab(const std::string& name);
+
+// Each named lab once. No names means all labs.
+std::vector<Lab> find_labs(const std::vector<std::string>& names);
+
+}  // namespace overlap

@@ -1,0 +1,187 @@
+#include "grading/runner/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+// Boost 1.74 uses std::exchange without including its header.
+#include <utility>
+
+#include <boost/asio/read.hpp>
+#include <boost/asio/read_until.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/process/args.hpp>
+#include <boost/process/async_pipe.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/group.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/start_dir.hpp>
+#include <csignal>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "grading/runner/errors.h"
+
+namespace overlap {
+namespace {
+
+namespace asio = boost::asio;
+namespace bp = boost::process;
+
+constexpr std::size_t kMostOutput = 4 << 20;
+
+struct Children {
+  // Also held while spawning, so that no child inherits the pipes of another.
+  std::mutex mutex;
+  std::set<pid_t> running;
+  std::set<pid_t> killed;
+};
+
+Children& children() {
+  static auto* const instance = new Children;  // The interrupt thread outlives main.
+  return *instance;
+}
+
+void reap_killed(int options) {
+  std::erase_if(children().killed, [&](pid_t id) { return waitpid(id, nullptr, options) != 0; });
+}
+
+}  // namespace
+
+Environment current_environment() {
+  Environment variables;
+  for (const auto& entry : boost::this_process::environment()) {
+    variables[entry.get_name()] = entry.to_string();
+  }
+  return variables;
+}
+
+struct Process::State {
+  asio::io_context io;
+  bp::pipe input;
+  bp::async_pipe output{io};
+  std::string unread;
+  pid_t id = 0;
+  bool timed_out = false;
+  bool closed = false;
+
+  auto buffer() { return asio::dynamic_buffer(unread, kMostOutput); }
+
+  auto on_read() {
+    return [this](boost::system::error_code error, std::size_t) {
+      closed = error == asio::error::eof;
+    };
+  }
+
+  void finish_reading(Duration limit) {
+    io.restart();
+    io.run_for(limit);
+    if (io.stopped()) return;
+    timed_out = true;
+    output.cancel();
+    io.run();
+  }
+};
+
+Process::Process(const Command& command) {
+  std::signal(SIGPIPE, SIG_IGN);  // Writing to a dead child is an error, not our own death.
+  bp::environment variables;
+  for (const auto& [name, value] : command.environment) variables[name] = value;
+  const std::lock_guard lock(children().mutex);
+  reap_killed(WNOHANG);
+  try {
+    state_ = std::make_unique<State>();
+    fcntl(state_->input.native_sink(), F_SETFD, FD_CLOEXEC);
+    fcntl(state_->output.native_source(), F_SETFD, FD_CLOEXEC);
+    bp::group group;
+    bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables,
+                    bp::start_dir = command.folder.string(), bp::std_in < state_->input,
+                    (bp::std_out & bp::std_err) > state_->output, group);
+    state_->id = child.id();
+    child.detach();
+    group.detach();
+  } catch (const std::system_error& error) {
+    throw SetupError(
+        fmt::format("cannot run {}: {}", command.program.string(), error.code().message()));
+  }
+  children().running.insert(state_->id);
+}
+
+// Does not wait: the driver takes a tenth of a second to take a CUDA context apart.
+Process::~Process() {
+  const std::lock_guard lock(children().mutex);
+  if (children().running.erase(state_->id) == 0) return;
+  killpg(state_->id, SIGKILL);
+  children().killed.insert(state_->id);
+}
+
+void Process::send_line(const std::string& line) {
+  const std::string text = line + '\n';
+  try {
+    state_->input.write(text.data(), static_cast<int>(text.size()));
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the next read tells.
+  }
+}
+
+std::optional<std::string> Process::read_line(Duration limit) {
+  asio::async_read_until(state_->output, state_->buffer(), '\n', state_->on_read());
+  state_->finish_reading(limit);
+  const std::size_t end = state_->unread.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  std::string line = state_->unread.substr(0, end);
+  state_->unread.erase(0, end + 1);
+  return line;
+}
+
+std::string Process::read_rest(Duration limit) {
+  asio::async_read(state_->output, state_->buffer(), state_->on_read());
+  state_->finish_reading(limit);
+  return std::exchange(state_->unread, {});
+}
+
+bool Process::timed_out() const { return state_->timed_out; }
+
+int Process::end() {
+  // A child that has closed its output is usually exiting, and its status is worth a short wait.
+  siginfo_t exit{};
+  for (int tries = 0; state_->closed && exit.si_pid == 0 && tries < 5000; ++tries) {
+    if (tries > 0) std::this_thread::sleep_for(std::chrono::microseconds(200));
+    waitid(P_PID, state_->id, &exit, WEXITED | WNOHANG | WNOWAIT);
+  }
+  {
+    const std::lock_guard lock(children().mutex);
+    killpg(state_->id, SIGKILL);
+    children().running.erase(state_->id);
+  }
+  waitid(P_PID, state_->id, &exit, WEXITED);
+  return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status;
+}
+
+Finished run_to_end(const Command& command, Duration limit) {
+  Process process(command);
+  std::string output = process.read_rest(limit);
+  return {process.end(), process.timed_out(), std::move(output)};
+}
+
+void await_killed_children() {
+  const std::lock_guard lock(children().mutex);
+  reap_killed(0);
+}
+
+void on_interrupt(std::function<void()> clean_up) {
+  auto io = std::make_shared<asio::io_context>();
+  auto signals = std::make_shared<asio::signal_set>(*io, SIGINT, SIGTERM, SIGHUP);
+  signals->async_wait([signals, clean_up = std::move(clean_up)](auto /*error*/, int signal) {
+    children().mutex.lock();  // For good: nothing more may start.
+    for (const pid_t id : children().running) killpg(id, SIGKILL);
+    for (const pid_t id : children().running) waitpid(id, nullptr, 0);
+    clean_up();
+    std::_Exit(128 + signal);
+  });
+  std::thread([io] { io->run(); }).detach();
+}
+
+}  // namespace overlap

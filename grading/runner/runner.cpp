@@ -1,0 +1,153 @@
+#include "grading/runner/runner.h"
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "common/trace/trace_file.h"
+#include "grading/runner/errors.h"
+#include "grading/runner/judge.h"
+#include "grading/runner/layout.h"
+
+namespace overlap {
+namespace {
+
+WorkerKind kind_for(const ScenarioSpec& scenario, std::uint64_t seed) {
+  return {scenario.environment(seed), scenario.context != ContextNeed::kNotYetCreated};
+}
+
+// The compute capability of the last run, so that nvcc need not wait to hear it from a worker.
+class CapabilityMemo {
+ public:
+  [[nodiscard]] int recall() const {
+    return fs::exists(file_) ? static_cast<int>(std::strtol(read_file(file_).c_str(), nullptr, 10))
+                             : 0;
+  }
+
+  void keep(int capability) const {
+    try {
+      write_file(file_, std::to_string(capability));
+    } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a read-only build is just slower.
+    }
+  }
+
+ private:
+  fs::path file_ = layout().build / "last-capability";
+};
+
+}  // namespace
+
+Submission read_submission(const Lab& lab, const fs::path& file) {
+  if (!fs::exists(file)) return {lab, std::nullopt};
+  return {lab, read_file(file, kLargestSource + 1)};
+}
+
+std::vector<Compiled> compile_all(const std::vector<Submission>& submissions, int capability) {
+  std::vector<Compiled> compiled(submissions.size());
+  std::atomic<std::size_t> next{0};
+  const auto compile_some = [&] {
+    for (std::size_t i = next++; i < submissions.size(); i = next++) {
+      const auto& [lab, source] = submissions[i];
+      compiled[i] = source ? compile(lab, *source, capability)
+                           : Compiled{.failure = failed(Cause::kMissingFile, "lab.cu is missing.")};
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(),
+                                                    submissions.size())) {
+    helpers.push_back(std::async(std::launch::async, compile_some));
+  }
+  compile_some();
+  for (auto& helper : helpers) helper.get();
+  return compiled;
+}
+
+void Runner::warm_up(const Lab& lab, std::uint64_t seed) {
+  for (const Task& task : lab.tasks) {
+    for (const ScenarioSpec& scenario : task.scenarios) pool_.warm_up(kind_for(scenario, seed));
+  }
+}
+
+std::vector<Compiled> Runner::prepare(const std::vector<Submission>& submissions,
+                                      std::uint64_t seed) {
+  for (const Submission& submission : submissions) warm_up(submission.lab, seed);
+  const CapabilityMemo memo;
+  const int expected = memo.recall();
+  std::future<std::vector<Compiled>> early;
+  if (expected != 0) early = std::async(std::launch::async, compile_all, submissions, expected);
+  const int capability = device().major * 10 + device().minor;
+  if (capability == expected) return early.get();
+  memo.keep(capability);
+  return compile_all(submissions, capability);
+}
+
+Trace Runner::record_one(const Lab& lab, const ScenarioSpec& scenario, const Compiled& compiled,
+                         std::uint64_t seed) {
+  const WorkerKind kind = kind_for(scenario, seed);
+  const bool shares = scenario.context == ContextNeed::kShared;
+  std::unique_ptr<Worker> worker = pool_.take(kind, !shares);
+  const bool was_used = worker->used();
+  Trace trace = worker->run(lab, scenario.name, compiled.library, seed);
+  // An earlier task may have corrupted the heap or left a thread behind. That is not this one's.
+  if (was_used && !worker->reusable() && trace.failure && trace.failure->cause == Cause::kCrash) {
+    worker.reset();
+    worker = pool_.take(kind, true);
+    trace = worker->run(lab, scenario.name, compiled.library, seed);
+  }
+  if (shares) pool_.give_back(std::move(worker));
+  return trace;
+}
+
+std::vector<Trace> Runner::record(const Lab& lab, const Compiled& compiled, std::uint64_t seed) {
+  std::vector<const ScenarioSpec*> in_turn;
+  std::vector<std::future<Trace>> alongside;
+  for (const Task& task : lab.tasks) {
+    if (!task.reason_to_skip(device()).empty()) continue;
+    for (const ScenarioSpec& scenario : task.scenarios) {
+      if (scenario.context != ContextNeed::kNotYetCreated || device().exclusive) {
+        in_turn.push_back(&scenario);
+        continue;
+      }
+      // Nearly all its time goes to making a context, which the others need not wait for.
+      alongside.push_back(std::async(
+          std::launch::async, [&, worker = pool_.take(kind_for(scenario, seed), true)] {
+            return worker->run(lab, scenario.name, compiled.library, seed);
+          }));
+    }
+  }
+  std::vector<Trace> traces;
+  traces.reserve(in_turn.size() + alongside.size());
+  for (const ScenarioSpec* scenario : in_turn) {
+    traces.push_back(record_one(lab, *scenario, compiled, seed));
+  }
+  for (auto& trace : alongside) traces.push_back(trace.get());
+  return traces;
+}
+
+LabResult Runner::run(const Lab& lab, const Compiled& compiled, std::uint64_t seed,
+                      const fs::path& traces) {
+  LabResult result;
+  if (compiled.failure) {
+    result = fail_whole_lab(lab, *compiled.failure, device());
+  } else {
+    warm_up(lab, seed);
+    std::vector<Trace> recorded = record(lab, compiled, seed);
+    resolve_lines(compiled, recorded);
+    std::map<std::string, std::string> outputs;
+    for (Trace& trace : recorded) {
+      trace.device = device();
+      save_trace(trace, trace_file(traces, {trace.scenario}));
+      outputs[trace.scenario] = trace.output;
+    }
+    result = judge(lab, traces, device());
+    for (std::size_t i = 0; i < lab.tasks.size(); ++i) {
+      for (const ScenarioSpec& scenario : lab.tasks[i].scenarios) {
+        result.tasks[i].output += outputs[scenario.name];
+      }
+    }
+  }
+  result.compiler_messages = compiled.messages;
+  return result;
+}
+
+}  // namespace overlap

@@ -1,0 +1,132 @@
+#include "grading/runner/worker.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "common/trace/trace_file.h"
+#include "grading/runner/errors.h"
+#include "grading/runner/layout.h"
+#include "grading/worker/protocol.h"
+
+namespace overlap {
+namespace {
+
+using namespace std::chrono_literals;
+constexpr auto kStartLimit = 120s;  // The driver may have to compile the course's kernels.
+constexpr std::size_t kMostOutput = 8192;
+
+// These say where the GPU is. Other CUDA variables change how it behaves.
+bool is_kept(const std::string& variable) {
+  return !variable.starts_with("CUDA_") || variable == "CUDA_VISIBLE_DEVICES" ||
+         variable == "CUDA_DEVICE_ORDER" || variable == "CUDA_MPS_PIPE_DIRECTORY" ||
+         variable.starts_with("CUDA_CACHE_");
+}
+
+Command worker_command(const WorkerKind& kind) {
+  Command command{layout().worker(), {}};
+  if (!kind.with_context) command.arguments = {"--no-context"};
+  std::erase_if(command.environment, [](const auto& entry) { return !is_kept(entry.first); });
+  // Loading a kernel at its first launch would serialise it.
+  command.environment["CUDA_MODULE_LOADING"] = "EAGER";
+  for (const auto& [name, value] : kind.variables) command.environment[name] = value;
+  return command;
+}
+
+std::optional<WorkerReply> parse_reply(const std::optional<std::string>& line) {
+  if (!line) return std::nullopt;
+  try {
+    return Json::parse(*line).get<WorkerReply>();
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+void throw_if_broken(const WorkerReply& reply) {
+  if (reply.gpu_absent) throw GpuAbsent(reply.error);
+  if (!reply.error.empty()) throw SetupError(reply.error);
+}
+
+Failure crash_from(int signal) {
+  return {Cause::kCrash, fmt::format("The program crashed: {}.", strsignal(signal))};
+}
+
+Failure failure_from(const WorkerReply& last_words) {
+  Failure failure = crash_from(last_words.signal);
+  if (last_words.signal == 0) {
+    failure.message = "The program called exit() before the task was done.";
+  } else if (last_words.signal == SIGALRM) {
+    const bool synchronises = last_words.call.ends_with("Synchronize");
+    failure = {Cause::kTimeout,
+               fmt::format("The task was stopped after {} s. {}", kScenarioLimit.count(),
+                           synchronises ? "The host was still in " + last_words.call +
+                                              ": is there a kernel that never ends?"
+                                        : "The host was still running: is there an endless loop?")};
+  }
+  failure.frames = last_words.frames;
+  return failure;
+}
+
+std::string read_output(const fs::path& file) {
+  if (!fs::exists(file)) return {};
+  std::string output = read_file(file, kMostOutput);
+  if (fs::file_size(file) > kMostOutput) {
+    output += fmt::format("\n[cut after {} bytes]\n", kMostOutput);
+  }
+  return output;
+}
+
+}  // namespace
+
+Worker::Worker(WorkerKind kind) : kind_(std::move(kind)), process_(worker_command(kind_)) {}
+
+void Worker::await_start() {
+  if (started_) return;
+  const std::optional<std::string> line = process_.read_line(kStartLimit);
+  const std::optional<WorkerReply> hello = parse_reply(line);
+  if (!hello) throw SetupError("the worker did not start: " + line.value_or("it said nothing"));
+  throw_if_broken(*hello);
+  device_ = hello->device;
+  started_ = true;
+}
+
+Failure Worker::silent_failure() {
+  if (process_.timed_out()) {
+    return {Cause::kTimeout, fmt::format("The task was stopped after {} s.", kScenarioLimit.count())};
+  }
+  const int status = process_.end();
+  if (status < 0) return crash_from(-status);
+  return {Cause::kCrash,
+          fmt::format("The program exited with status {} before the task was done.", status)};
+}
+
+Trace Worker::run(const Lab& lab, const std::string& scenario, const fs::path& student_library,
+                  std::uint64_t seed) {
+  await_start();
+  const fs::path folder = make_scratch_folder();
+  const WorkerRequest request{lab.scenarios_library(), student_library,   scenario,
+                              seed,                    folder / "trace",  folder / "output",
+                              static_cast<int>(kScenarioLimit.count())};
+  process_.send_line(json_text(request));
+  // The worker's own alarm should come first: it can say where the program was.
+  const std::optional<WorkerReply> reply = parse_reply(process_.read_line(kScenarioLimit + 2s));
+  used_ = true;
+  reusable_ = reply && reply->reusable;
+
+  Trace trace{.scenario = scenario, .seed = seed};
+  if (!reply) {
+    trace.failure = silent_failure();
+  } else if (reply->dying) {
+    trace.failure = failure_from(*reply);
+  } else {
+    throw_if_broken(*reply);
+    trace = load_trace(request.trace_file);
+  }
+  trace.environment = kind_.variables;
+  trace.output = read_output(request.output_file);
+  fs::remove_all(folder);
+  return trace;
+}
+
+}  // namespace overlap

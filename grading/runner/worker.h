@@ -1,0 +1,53 @@
+// The runner's end of one worker process.
+#pragma once
+
+#include <optional>
+
+#include "common/trace/trace.h"
+#include "grading/runner/manifest.h"
+#include "grading/runner/process.h"
+
+namespace overlap {
+
+// How long the student's code may take in one scenario.
+inline constexpr std::chrono::seconds kScenarioLimit{5};
+
+// What makes one worker differ from another.
+struct WorkerKind {
+  Environment variables;
+  bool with_context = true;
+
+  bool operator==(const WorkerKind&) const = default;
+};
+
+class Worker {
+ public:
+  // Returns at once. The process sets itself up in the background.
+  explicit Worker(WorkerKind kind);
+
+  [[nodiscard]] const WorkerKind& kind() const { return kind_; }
+  [[nodiscard]] bool reusable() const { return reusable_; }
+  [[nodiscard]] bool used() const { return used_; }
+
+  // Waits for the set-up. Throws SetupError, or GpuAbsent.
+  void await_start();
+
+  // Known after the start, if the worker has a context.
+  [[nodiscard]] const std::optional<Device>& device() const { return device_; }
+
+  // If the process dies or hangs, the trace says why and holds nothing else.
+  Trace run(const Lab& lab, const std::string& scenario, const fs::path& student_library,
+            std::uint64_t seed);
+
+ private:
+  Failure silent_failure();
+
+  WorkerKind kind_;
+  Process process_;
+  std::optional<Device> device_;
+  bool started_ = false;
+  bool used_ = false;
+  bool reusable_ = true;
+};
+
+}  // namespace overlap

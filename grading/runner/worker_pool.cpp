@@ -1,0 +1,69 @@
+#include "grading/runner/worker_pool.h"
+
+#include <algorithm>
+
+#include "grading/runner/errors.h"
+
+namespace overlap {
+
+std::size_t WorkerPool::capacity() const {
+  if (!device_) return 4;
+  if (device_->exclusive) return 1;
+  // A context takes up to half a gigabyte of the GPU's memory.
+  return std::clamp(device_->memory_mib / 2048, 4, 16);
+}
+
+void WorkerPool::clear() {
+  idle_.clear();
+  await_killed_children();
+}
+
+void WorkerPool::warm_up(const WorkerKind& kind) {
+  const auto matches = [&](const auto& worker) { return worker->kind() == kind; };
+  if (idle_.size() < capacity() && std::ranges::none_of(idle_, matches)) {
+    idle_.push_back(std::make_unique<Worker>(kind));
+  }
+}
+
+std::unique_ptr<Worker> WorkerPool::take(const WorkerKind& kind, bool fresh) {
+  std::unique_ptr<Worker> worker;
+  const auto found = std::ranges::find_if(idle_, [&](const auto& idle) {
+    return idle->kind() == kind && !(fresh && idle->used());
+  });
+  if (found != idle_.end()) {
+    worker = std::move(*found);
+    idle_.erase(found);
+  }
+  if (capacity() == 1) clear();
+  if (!worker) worker = std::make_unique<Worker>(kind);
+  try {
+    worker->await_start();
+  } catch (const GpuAbsent&) {
+    throw;
+  } catch (const SetupError&) {
+    // Our own other workers may have the GPU's memory, or its only context.
+    worker.reset();
+    clear();
+    worker = std::make_unique<Worker>(kind);
+    worker->await_start();
+  }
+  if (!device_) device_ = worker->device();
+  return worker;
+}
+
+void WorkerPool::give_back(std::unique_ptr<Worker> worker) {
+  if (!worker->reusable()) return;
+  idle_.push_back(std::move(worker));
+  if (idle_.size() > capacity()) idle_.pop_front();
+}
+
+const Device& WorkerPool::device() {
+  if (!device_) {
+    const auto first = std::ranges::find_if(
+        idle_, [](const auto& worker) { return worker->kind().with_context; });
+    give_back(take(first == idle_.end() ? WorkerKind{} : WorkerKind((*first)->kind()), false));
+  }
+  return device_.value();
+}
+
+}  // namespace overlap

@@ -1,0 +1,35 @@
+// Workers that are ready, or getting ready. A CUDA context takes a third of a second to make, so
+// they start while nvcc runs and serve for as long as they stay clean.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "grading/runner/worker.h"
+
+namespace overlap {
+
+// For use by one thread.
+class WorkerPool {
+ public:
+  // Starts a worker of this kind in the background, unless there is one, or no room.
+  void warm_up(const WorkerKind& kind);
+
+  // A worker that has started. With `fresh`, one that has never run anything.
+  std::unique_ptr<Worker> take(const WorkerKind& kind, bool fresh);
+
+  // Keeps it if it is still clean.
+  void give_back(std::unique_ptr<Worker> worker);
+
+  // Throws SetupError, or GpuAbsent.
+  const Device& device();
+
+ private:
+  [[nodiscard]] std::size_t capacity() const;
+  void clear();
+
+  std::list<std::unique_ptr<Worker>> idle_;  // The one used longest ago comes first.
+  std::optional<Device> device_;
+};
+
+}  // namespace overlap

@@ -1,0 +1,91 @@
+#include "common/checks/checks.h"
+
+#include <algorithm>
+
+using namespace overlap;
+
+namespace {
+
+// An answer can never be shorter than the kernel's own stamps. It can be longer by the cost of a
+// launch, by a hiccup on the host (so one trial may be), and by other processes' turns on the GPU.
+Finding answers_match_stamps(const Recording& run) {
+  const Nanos pause =
+      std::ranges::max(run.trace().executions, {}, &Execution::longest_pause).longest_pause;
+  const std::vector<int> jobs = run.jobs("timed job");
+  int too_long = 0;
+  std::string observed;
+  for (std::size_t trial = 0; trial < jobs.size(); ++trial) {
+    const Interval span = span_of(*run.executions_of(jobs[trial]).front());
+    const Nanos truth = span.end - span.start;
+    const Nanos answer = noted(run, "answers_ns").at(trial);
+    observed = fmt::format("The job ran for {:.2f} ms, and you answered {:.2f} ms.",
+                           static_cast<double>(truth) / 1e6, static_cast<double>(answer) / 1e6);
+    if (answer < truth - truth / 10) {
+      return failed(Cause::kWrongResult, observed + " A launch returns before its kernel has run.");
+    }
+    if (answer > truth + truth / 10 + 300 * kMicrosecond + 3 * pause && ++too_long == 2) {
+      return failed(Cause::kWrongResult, observed + " That includes something besides the job.");
+    }
+  }
+  return passed(observed);
+}
+
+}  // namespace
+
+TEST_CASE("1.1: the answer is the job's time on the GPU") {
+  const Recording& run = recorded("timing");
+  CLAIM(work_is_right(run));
+  CLAIM(answers_match_stamps(run));
+}
+
+TEST_CASE("1.2: the work is right") {
+  const Recording& run = recorded("independent_jobs");
+  CLAIM(work_is_right(run));
+  CLAIM(waited_for(run, run.jobs()));
+}
+
+TEST_CASE("1.2: the jobs are resident together") {
+  const Recording& run = recorded("independent_jobs");
+  CLAIM(resident_together(run, run.jobs()));
+}
+
+TEST_CASE("1.3: the work is right") {
+  const Recording& run = recorded("host_threads");
+  CLAIM(work_is_right(run));
+  CLAIM(waited_for(run, run.jobs("job")));
+}
+
+TEST_CASE("1.3: no thread waits for unrelated work") {
+  const Recording& run = recorded("host_threads");
+  CLAIM(returned_without_waiting_for(run, run.job("unrelated work")));
+}
+
+TEST_CASE("1.3: the threads' jobs are resident together") {
+  const Recording& run = recorded("host_threads");
+  CLAIM(resident_together(run, run.jobs("job")));
+}
+
+TEST_CASE("1.4: the work is right") {
+  const Recording& run = recorded("two_chains");
+  CLAIM(only_course_kernels(run));
+  CLAIM(work_is_right(run));
+  CLAIM(waited_for(run, run.jobs()));
+}
+
+TEST_CASE("1.4: the two chains overlap") {
+  const Recording& run = recorded("two_chains");
+  CLAIM(resident_together(run, {run.job("a.produce"), run.job("b.produce")}));
+  CLAIM(resident_together(run, {run.job("a.accumulate"), run.job("b.accumulate")}));
+}
+
+TEST_CASE("1.5: the work is right") { CLAIM(work_is_right(recorded("diamond_behind_a_gate"))); }
+
+TEST_CASE("1.5: the host does not wait") {
+  const Recording& run = recorded("diamond_behind_a_gate");
+  CLAIM(returned_without_waiting_for(run, run.job("earlier work")));
+}
+
+TEST_CASE("1.5: the branches are resident together") {
+  const Recording& run = recorded("diamond_behind_a_gate");
+  CLAIM(resident_together(run, {run.job("left"), run.job("right")}));
+}

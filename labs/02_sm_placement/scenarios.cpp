@@ -1,0 +1,118 @@
+#include <array>
+
+#include "common/scenario/run.h"
+#include "lab.h"
+
+using namespace overlap;
+
+namespace {
+
+constexpr int kGuestSharedBytes = 32 << 10;
+
+// A resident kernel on every SM, started by `start`, and then a guest that needs shared memory.
+void resident_then_guest(Run& run, const std::function<void(Job, const Stream&)>& start) {
+  const MeetingPoint both = run.meeting(2);
+  const Job resident = run.job(
+      {.name = "resident", .meeting = both, .blocks = 2 * run.device().sm_count, .threads = 256});
+  const Job guest = run.job({.name = "guest", .meeting = both, .shared_bytes = kGuestSharedBytes});
+  const Stream first = make_stream();
+  const Stream second = make_stream();
+  start(resident, first);
+  run.wait_until_started(resident, resident.blocks);
+  run.launch(guest, second);
+}
+
+}  // namespace
+
+// A course kernel takes all the shared memory of every SM, and then one of its blocks leaves.
+// The probe asks for shared memory too, so its blocks can only be where that block was.
+SCENARIO(one_free_sm) {
+  constexpr int kProbeBlocks = 3;
+  const Device& device = run.device();
+  const Stream filling = make_stream();
+  const Stream probing = make_stream();
+  const auto sightings = make_device_array<Sighting>(kProbeBlocks);
+  const auto* kernel = reinterpret_cast<const void*>(STUDENT(probe));
+  CUDA_CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                  cudaSharedmemCarveoutMaxShared));
+  for (int trial = 0; trial < 3; ++trial) {
+    const Gate gate = run.gate();
+    const int free_block = trial + 3 * run.random(0, device.sm_count / 3 - 1);
+    const Job filler = run.job({.name = "filler",
+                                .gate = gate,
+                                .free_block = free_block,
+                                .blocks = device.sm_count,
+                                .shared_bytes = device.shared_bytes_per_block,
+                                .tile_us = 200});
+    std::array<Sighting, kProbeBlocks> seen{};
+    CUDA_CHECK(cudaMemsetAsync(sightings.get(), 0xff, sizeof seen, probing.get()));
+    CUDA_CHECK(cudaStreamSynchronize(probing.get()));
+    run.launch(filler, filling);
+    run.wait_until_started(filler, filler.blocks);
+
+    Sighting* argument = sightings.get();
+    std::array<void*, 1> arguments{static_cast<void*>(&argument)};
+    CUDA_CHECK(cudaLaunchKernel(kernel, kProbeBlocks, 32, arguments.data(), 8 << 10, probing.get()));
+    CUDA_CHECK(cudaStreamSynchronize(probing.get()));
+    run.open(gate);
+    CUDA_CHECK(cudaStreamSynchronize(filling.get()));
+    CUDA_CHECK(cudaMemcpy(seen.data(), sightings.get(), sizeof seen, cudaMemcpyDeviceToHost));
+
+    for (const Sighting& sighting : seen) {
+      run.note("filler", filler.id);
+      run.note("free_block", free_block);
+      run.note("sm", sighting.sm);
+      run.note("start_ns", static_cast<Nanos>(sighting.start_ns));
+      run.note("end_ns", static_cast<Nanos>(sighting.end_ns));
+    }
+  }
+}
+
+SCENARIO(three_limits) {
+  struct Shape {
+    const char* name;
+    Kernel kernel;
+    int threads;
+    int shared_bytes;
+    bool partial_wave;
+  };
+  const int shared_bytes = run.device().shared_bytes_per_sm / run.random(3, 5) + 512;
+  const Stream stream = make_stream();
+  for (const auto& [name, kernel, threads, bytes, partial_wave] :
+       {Shape{"limited by threads", work, 32 * run.random(22, 32), 0, true},
+        Shape{"limited by shared memory", work, 128, shared_bytes, false},
+        Shape{"limited by registers", work_with_many_registers, 256, 0, true}}) {
+    const int wave = run.wave(threads, bytes, kernel);
+    const int blocks = wave * run.random(2, 3) - (partial_wave ? run.random(1, wave - 1) : 0);
+    const Job job = run.job(
+        {.name = name, .blocks = blocks, .threads = threads, .shared_bytes = bytes, .tile_us = 500});
+    const Forecast answer =
+        STUDENT(forecast)(reinterpret_cast<const void*>(kernel), blocks, threads, bytes);
+    run.note("blocks_per_sm", answer.blocks_per_sm);
+    run.note("waves", answer.waves);
+    run.launch(job, stream, kernel);
+  }
+}
+
+SCENARIO(two_grids) {
+  const MeetingPoint both = run.meeting(2);
+  const int tiles = 4 * run.device().sm_count;
+  const Job light = run.job({.name = "light", .meeting = both, .blocks = tiles, .threads = 256});
+  const Job heavy = run.job({.name = "heavy", .meeting = both, .blocks = tiles, .threads = 128});
+  const Stream light_stream = make_stream();
+  const Stream heavy_stream = make_stream();
+  STUDENT(share_the_gpu)(light, heavy, light_stream.get(), heavy_stream.get());
+}
+
+SCENARIO(guest_after_resident) {
+  resident_then_guest(run, [&](Job resident, const Stream& stream) {
+    STUDENT(start_resident)(resident, stream.get());
+  });
+}
+
+// The same without the student's code, to see that this GPU has the lock-out at all.
+SCENARIO(lock_out_control) {
+  run.set_patience(5 * kMillisecond);
+  resident_then_guest(
+      run, [&](Job resident, const Stream& stream) { run.launch(resident, stream, work_untuned); });
+}

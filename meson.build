@@ -1,0 +1,57 @@
+project(
+  'overlap',
+  ['cpp', 'cuda'],
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=c++20',
+    'warning_level=2',
+    # With `debug`, Meson passes -G to nvcc, which changes how many registers the kernels use.
+    'debug=false',
+    'optimization=2',
+  ],
+)
+
+cpp = meson.get_compiler('cpp')
+nvcc = meson.get_compiler('cuda')
+if nvcc.version().version_compare('<12.4')
+  error('Overlap needs CUDA 12.4 or newer, and nvcc is ' + nvcc.version())
+endif
+
+# Designated initialisers leave members out on purpose.
+add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().startswith('12.')
+  # It sees overlapping copies in std::string that are not there (GCC bug 105329).
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
+
+# For the course's kernels and students' files alike.
+nvcc_flags = ['-std=c++20']
+if nvcc.version().version_compare('>=13')
+  # Lets one library launch the kernels of another.
+  nvcc_flags += '--device-entity-has-hidden-visibility=false'
+endif
+
+nvcc_program = find_program(nvcc.cmd_array()[-1])
+architectures = []
+foreach code : run_command(nvcc_program, '--list-gpu-code', check: true).stdout().split()
+  if code.substring(3).to_int() >= 75
+    architectures += code.substring(3)
+  endif
+endforeach
+
+root = include_directories('.')
+cuda = dependency('cuda', modules: ['cudart', 'cupti'], include_type: 'system')
+cuda_headers = cuda.partial_dependency(compile_args: true, includes: true)
+boost = dependency('boost', include_type: 'system')
+cli11 = dependency('CLI11', include_type: 'system')
+doctest = dependency('doctest', include_type: 'system')
+fmt = dependency('fmt', include_type: 'system')
+json = dependency('nlohmann_json', version: '>=3.11', include_type: 'system')
+threads = dependency('threads')
+yaml = dependency('yaml-cpp', include_type: 'system')
+
+subdir('common')
+subdir('grading')
+subdir('labs')
