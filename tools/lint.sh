@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Usage: tools/lint.sh [--fix] [FILE...]
+# Lints the files, or all tracked files. Every warning is an error. --fix reformats them, and stops.
+set -uo pipefail
+
+root=$(readlink -f -- "${BASH_SOURCE[0]}")
+root=${root%/tools/*}
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh" || exit 2
+
+fix=false
+files=()
+for argument; do
+  case $argument in
+    --fix) fix=true ;;
+    -*) die "Usage: tools/lint.sh [--fix] [FILE...]" ;;
+    *)
+      [[ -f $argument ]] || die "There is no file $argument."
+      files+=("$(realpath --relative-to="$root" -- "$argument")")
+      ;;
+  esac
+done
+cd -- "$root" || exit 2
+if ((${#files[@]} == 0)); then
+  mapfile -d '' files < <(git ls-files -z)
+  ((${#files[@]} > 0)) || die "git lists no files here. Name the files to lint."
+fi
+
+formatted=() cpp_files=() cuda_files=() scripts=()
+for file in "${files[@]}"; do
+  [[ -f $file ]] || continue # Deleted, and not yet committed.
+  case $file in
+    *.h) formatted+=("$file") ;;
+    *.cpp) formatted+=("$file") cpp_files+=("$file") ;;
+    *.cu) formatted+=("$file") cuda_files+=("$file") ;;
+    *.sh) scripts+=("$file") ;;
+    *) read -r -n 80 line <"$file" && [[ $line =~ ^#!.*[/\ ](ba)?sh($|\ ) ]] && scripts+=("$file") ;;
+  esac
+done
+if $fix; then cpp_files=() cuda_files=() scripts=(); fi
+((${#formatted[@]} + ${#scripts[@]} > 0)) || die "None of those files is one that can be linted."
+
+# These commands have the names of their packages.
+absent=()
+((${#formatted[@]} == 0)) || have clang-format-19 || absent+=(clang-format-19)
+((${#cpp_files[@]} + ${#cuda_files[@]} == 0)) || have clang-tidy-19 || absent+=(clang-tidy-19)
+((${#scripts[@]} == 0)) || have shellcheck || absent+=(shellcheck)
+if ((${#absent[@]} > 0)); then
+  mkdir -p -- "$state"
+  { can_use_apt && apt_install "${absent[@]}"; } || die "Install these first: ${absent[*]}"
+fi
+
+if $fix; then exec clang-format-19 -i "${formatted[@]}"; fi
+
+scratch=$(mktemp -d) || exit 2
+trap 'rm -rf -- "$scratch"' EXIT
+
+# tidy FILE. Prints all at once, so that the findings of parallel runs do not mix.
+tidy() {
+  local file=$1 cuda=("$CUDA_PATH") flags output status
+  if [[ $file == *.cu ]]; then
+    [[ -f $CUDA_PATH/include/cuda.h ]] || cuda=("$CUDA_PATH"/targets/*) # conda's layout.
+    # clang cannot read nvcc's flags.
+    flags=(-- -x cuda --cuda-host-only "--cuda-path=${cuda[0]}" -nocudalib -std=c++20
+      -Wno-unknown-cuda-version -isystem "${cuda[0]}/include/cccl" -isystem "$scratch" "-I$root")
+    if [[ $file =~ ^(labs|solutions)/([^/]+)/ ]]; then flags+=("-I$root/labs/${BASH_REMATCH[2]}"); fi
+  else
+    flags=(-p "$build" --extra-arg=-Wno-unknown-warning-option)
+  fi
+  output=$(clang-tidy-19 --quiet "$file" "${flags[@]}" 2>&1)
+  status=$?
+  grep -Ev '^([0-9]+ warnings? generated.*)?$' <<<"$output"
+  ((status == 0))
+}
+
+tidy_all() {
+  export -f tidy
+  export root build scratch
+  # shellcheck disable=SC2016 # The inner shell expands it.
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" bash -c 'tidy "$1"' tidy
+}
+
+# step NAME FILES_VARIABLE COMMAND...: .ci/run counts the lines that this prints.
+failures=0
+step() {
+  local name=$1 result=OK started=$SECONDS
+  local -n list=$2
+  ((${#list[@]} > 0)) || return 0
+  "${@:3}" "${list[@]}" || { result=FAIL && ((++failures)); }
+  echo "lint: $result $name (files: ${#list[@]}, $((SECONDS - started)) s)"
+}
+
+step clang-format formatted clang-format-19 --dry-run --Werror
+step shellcheck scripts shellcheck --external-sources
+if ((${#cpp_files[@]} + ${#cuda_files[@]} > 0)); then
+  prepare build.ninja >&2 # Brings compile_commands.json up to date, and compiles nothing.
+  # clang includes these, and not every toolkit has them.
+  touch "$scratch/texture_fetch_functions.h" "$scratch/curand_mtgp32_kernel.h"
+fi
+step "clang-tidy on .cu" cuda_files tidy_all
+step "clang-tidy on .cpp" cpp_files tidy_all
+((failures == 0))
