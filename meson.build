@@ -7,8 +7,8 @@ project(
   default_options: [
     'cpp_std=c++20',
     'warning_level=2',
-    # With `debug`, Meson passes -G to nvcc, which changes how many registers the kernels use.
-    'debug=false',
+    # The default passes -G to nvcc, which changes the kernels' registers and speed.
+    'buildtype=release',
     'optimization=2',
   ],
 )

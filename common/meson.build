@@ -70,3 +70,9 @@ gpu_library = shared_library(
   link_language: 'cpp',
 )
 gpu = declare_dependency(link_with: gpu_library, include_directories: root, dependencies: [cuda, fmt])
+
+doctest_main = declare_dependency(
+  link_with: static_library('doctest_main', 'tests/main.cpp', dependencies: doctest, build_by_default: false),
+  dependencies: doctest,
+)
+subdir('model/tests')

@@ -17,6 +17,7 @@ worker = executable(
   'worker/last_words.cpp',
   'worker/main.cpp',
   dependencies: [gpu, trace, dependency('dl')],
+  link_language: 'cpp',
 )
 
 grading_library = static_library(

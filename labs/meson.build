@@ -12,7 +12,7 @@ foreach lab : labs
   id = lab.split('_')[0]
   suite = 'lab' + id
   parts = [
-    shared_module(suite + '-scenarios', lab / 'scenarios.cpp', name_prefix: '', dependencies: gpu),
+    shared_module(suite + '-scenarios', lab / 'scenarios.cpp', name_prefix: '', dependencies: gpu, link_language: 'cpp'),
     executable(suite + '-checks', lab / 'checks.cpp', dependencies: checks),
   ]
   # `meson test --suite lab01` is `overlap check 01`. Plain `meson test` leaves these out.

@@ -29,17 +29,16 @@ std::optional<Diagnosis> on_a_shared_connection(const Recording& recording, int 
                                                 Interval held) {
   const Trace& trace = recording.trace();
   const int own_stream = recording.call_of(step).stream;
-  std::map<int, int> connections;  // Of streams, as their kernels reveal them.
-  for (const Operation& operation : trace.operations) {
-    if (operation.action == Action::kKernel && operation.call != kNone && operation.node == kNone) {
-      connections[trace.calls[operation.call].stream] = operation.connection;
-    }
-  }
+  std::map<int, int> connections;  // Where each stream was last seen. A stream can move.
   for (int earlier = 0; earlier < step; ++earlier) {
     const Call& call = recording.call_of(earlier);
+    if (recording.steps()[earlier].request != &call.request) continue;
+    const Operation* operation = recording.operation_of(earlier);
+    if (operation != nullptr) {
+      connections[call.stream] = operation->action == Action::kKernel ? operation->connection : kNone;
+    }
     const auto connection = connections.find(call.stream);
-    if (recording.steps()[earlier].request != &call.request || call.stream == own_stream ||
-        connection == connections.end() ||
+    if (call.stream == own_stream || connection == connections.end() ||
         connection->second != recording.operation_of(step)->connection) {
       continue;
     }
@@ -75,13 +74,13 @@ class Snapshot {
   [[nodiscard]] std::optional<Diagnosis> explain() const {
     if (last_start(waiting_) <= moment_ || sms_.empty()) return std::nullopt;
     if (auto diagnosis = behind_an_earlier_grid()) return diagnosis;
-    if (std::ssize(sms_) < recording_.device().sm_count) return std::nullopt;
+    if (passed_over() || std::ssize(sms_) < recording_.device().sm_count) return std::nullopt;
     const Operation& kernel = *recording_.operation_of(step_);
     const Resources needs = needs_of(kernel);
     const Sm* with_room = nullptr;
     for (const auto& [id, sm] : sms_) {
       if (blocks_that_fit(sm.room, needs) == 0) continue;
-      if (sm.carveout_bytes == kernel.carveout_bytes) return std::nullopt;
+      if (accepts_carveout({kernel.carveout_bytes, kernel.carveout_fixed}, sm.carveout_bytes)) return std::nullopt;
       with_room = &sm;
     }
     return with_room == nullptr ? no_room(needs) : locked_out(*with_room);
@@ -90,8 +89,8 @@ class Snapshot {
  private:
   struct Sm {
     Resources room;
-    int carveout_bytes;
-    int resident_step;
+    int carveout_bytes = 0;
+    int resident_step = kNone;  // The one that set the carve-out.
   };
 
   [[nodiscard]] Resources needs_of(const Operation& kernel) const {
@@ -105,8 +104,9 @@ class Snapshot {
     const Resources needs = needs_of(*kernel);
     for (const BlockStamp& block : execution.blocks) {
       if (block.start > moment_ || block.end <= moment_) continue;
-      const Sm empty{sm_capacity(recording_.device()), kernel->carveout_bytes, step};
-      sms_.try_emplace(block.sm, empty).first->second.room -= needs;
+      Sm& sm = sms_.try_emplace(block.sm, Sm{sm_capacity(recording_.device())}).first->second;
+      sm.room -= needs;
+      if (kernel->carveout_bytes >= sm.carveout_bytes) sm = {sm.room, kernel->carveout_bytes, step};
     }
   }
 
@@ -128,6 +128,14 @@ class Snapshot {
     return std::nullopt;
   }
 
+  // Whether a less urgent grid kept getting room. The GPU cannot have seen the launch by then.
+  [[nodiscard]] bool passed_over() const {
+    const Nanos well_before = span_of(waiting_).start - kShortestHold;
+    return std::ranges::any_of(recording_.trace().executions, [&](const Execution& other) {
+      return blocks_started_before(other, well_before) > blocks_started_before(other, moment_);
+    });
+  }
+
   [[nodiscard]] Diagnosis no_room(const Resources& needs) const {
     struct Kind {
       int Resources::*amount;
@@ -144,9 +152,9 @@ class Snapshot {
         shortage = fmt::format("{} {}, and no SM had more than {} free", needs.*amount, name, most);
       }
     }
-    const int line = recording_.line_of(step_);
+    const Line line = recording_.line_of(step_);
     const int resident = sms_.begin()->second.resident_step;
-    return {Cause::kNoSmRoom, line != 0 ? line : recording_.line_of(resident),
+    return {Cause::kNoSmRoom, line ? line : recording_.line_of(resident),
             fmt::format("{} of the {} blocks of {} had to wait: each needs {}. Resident blocks are "
                         "never pushed out.",
                         std::ssize(waiting_.blocks) - blocks_started_before(waiting_, moment_),

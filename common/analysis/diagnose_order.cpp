@@ -101,6 +101,11 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
   std::vector<Hop> shortest;
   for (const int resident : residents) {
     std::vector<Hop> path = path_between(recording, resident, late);
+    // Two threads' calls can take effect in the other order than the one in which they began.
+    if (late < resident && recording.call_of(resident).start < recording.call_of(late).end) {
+      const std::vector<Hop> reversed = path_between(recording, late, resident);
+      if (!reversed.empty()) path = {{resident, late, std::ranges::max(reversed, {}, &Hop::link).link}};
+    }
     if (!path.empty() && (shortest.empty() || path.size() < shortest.size())) {
       shortest = std::move(path);
     }

@@ -12,7 +12,7 @@ namespace overlap {
 
 struct Diagnosis {
   Cause cause = Cause::kUnknown;
-  int line = 0;
+  Line line;
   std::string message;
 };
 

@@ -84,7 +84,7 @@ std::string Recording::label(int step) const {
   return call_of(step).name;
 }
 
-int Recording::line_of(int step) const {
+Line Recording::line_of(int step) const {
   const Step& wanted = steps_[step];
   if (wanted.node != kNone && wanted.job() != kNone) {
     for (int call = wanted.call; call-- > 0;) {

@@ -47,8 +47,8 @@ class Recording {
   // A job's name, or else the kernel's or the call's.
   [[nodiscard]] std::string label(int step) const;
 
-  // The student's line, or 0. For a node of a graph it is the line that added the node.
-  [[nodiscard]] int line_of(int step) const;
+  // The student's line. For a node of a graph it is the line that added the node.
+  [[nodiscard]] Line line_of(int step) const;
 
  private:
   Trace trace_;

@@ -15,6 +15,11 @@ namespace {
 std::filesystem::path trace_folder;
 std::vector<CheckResult> results;
 
+// A broken check is no reason to take points from a student, nor to give them.
+void report_breakage(const char* error) {
+  report({Status::kInconclusive, fmt::format("The check itself failed: {}", error)});
+}
+
 class JsonReporter : public doctest::IReporter {
  public:
   explicit JsonReporter(const doctest::ContextOptions& /*options*/) {}
@@ -26,15 +31,14 @@ class JsonReporter : public doctest::IReporter {
   }
 
   void log_assert(const doctest::AssertData& assertion) override {
+    if (assertion.m_threw) report_breakage(assertion.m_exception.c_str());
     if (!assertion.m_failed) return;
     report(failed(Cause::kTaskRule, fmt::format("Expected {}, but found {}.", assertion.m_expr,
                                                 assertion.m_decomp.c_str())));
   }
 
-  // A broken check is no reason to take points from a student, nor to give them.
   void test_case_exception(const doctest::TestCaseException& error) override {
-    report({Status::kInconclusive,
-            fmt::format("The check itself failed: {}", error.error_string.c_str())});
+    report_breakage(error.error_string.c_str());
   }
 
   void test_case_end(const doctest::CurrentTestCaseStats& stats) override {

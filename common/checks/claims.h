@@ -28,7 +28,7 @@ Finding only_course_kernels(const Recording& recording);
 Finding launched_as(const Recording& recording, int job, std::int64_t blocks, int threads);
 
 // A rule that the task states. `broken` says how it was not kept.
-Finding rule(bool kept, std::string broken, int line = 0);
+Finding rule(bool kept, std::string broken, Line line = {});
 
 // A value that the student's function returned.
 Finding answer_is(std::string_view what, std::int64_t answer, std::int64_t truth);
@@ -47,7 +47,8 @@ Finding overtook(const Recording& recording, int urgent, int bulk);
 
 // ---- The host waits, or does not ---------------------------------------------------------------
 
-// The student's function returned while this job, held at a gate, was still running.
+// The student's function made no call that waits for this job. If the job was held at a gate, the
+// function returned without the watchdog's help.
 Finding returned_without_waiting_for(const Recording& recording, int held);
 
 // The student's function waited for these jobs to end.

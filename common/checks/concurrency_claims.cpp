@@ -24,45 +24,47 @@ Finding never_ran(const Recording& recording, int job) {
 
 // Looks at the moment before the first of the executions gave up waiting for the others.
 Finding missed_meeting(const Recording& recording, const std::vector<const Execution*>& executions,
-                       const std::string& expected) {
+                       const std::string& expected, bool any_would_do) {
   Nanos gave_up_at = std::numeric_limits<Nanos>::max();
   for (const Execution* execution : executions) {
     if (execution->gave_up) gave_up_at = std::min(gave_up_at, first_end(*execution));
   }
   std::vector<int> residents;
-  int late = kNone;
-  int present = 0;
+  std::vector<int> absent;
   for (const Execution* execution : executions) {
     const int step = recording.step_of(*execution);
     if (step == kNone || span_of(*execution).end < gave_up_at) continue;
-    if (last_start(*execution) < gave_up_at) {
-      residents.push_back(step);
-      ++present;
-    } else if (late == kNone || step < late) {
-      late = step;
-    }
+    (last_start(*execution) < gave_up_at ? residents : absent).push_back(step);
   }
   std::ranges::sort(residents);
+  std::ranges::sort(absent);
+  if (any_would_do) {
+    // Most of the absent ones were meant to wait. Explain one that was not, if there is one.
+    std::ranges::stable_partition(absent, [&](int step) {
+      return std::ranges::none_of(residents, [&](int other) { return ordered(recording, other, step); });
+    });
+  }
+  if (absent.empty()) {
+    return failed_because(recording, fmt::format("{} were released before they met.", expected), {});
+  }
+  const std::size_t present = residents.size();
   std::string message =
       fmt::format("Expected {} to be resident together. {}", expected,
                   present == 0   ? "Not even one had all its blocks there."
                   : present == 1 ? "At most 1 was."
                                  : fmt::format("At most {} were.", present));
-  if (late == kNone) return failed_because(recording, std::move(message), {});
-  return failed_because(recording, std::move(message), explain_absence(recording, residents, late));
+  return failed_because(recording, std::move(message), explain_absence(recording, residents, absent.front()));
 }
 
 }  // namespace
 
 Finding failed_because(const Recording& recording, std::string message, Diagnosis diagnosis) {
-  const Trace& trace = recording.trace();
-  if (diagnosis.cause == Cause::kUnknown && trace.control) {
-    const bool crowded = !trace.control->filled_the_gpu;
-    if (crowded || (trace.starved && trace.control->longest_pause > 0)) {
-      return {Status::kInconclusive,
-              message + " But the GPU is too busy to tell: the course's own control run " +
-                  (crowded ? "could not fill it." : "had to share it, and a wait timed out.")};
-    }
+  const std::optional<Control>& control = recording.trace().control;
+  if (diagnosis.cause == Cause::kUnknown && control &&
+      (!control->filled_the_gpu || control->longest_pause > 0)) {
+    return {Status::kInconclusive,
+            message + " But the GPU is too busy to tell: the course's own control run " +
+                (control->filled_the_gpu ? "had to take turns on it." : "could not fill it.")};
   }
   return failed(diagnosis.cause, std::move(message), diagnosis.line, std::move(diagnosis.message));
 }
@@ -80,7 +82,7 @@ Finding resident_together(const Recording& recording, const std::vector<int>& jo
   }
   const std::string expected = names_of(recording, jobs, parties);
   if (std::ranges::any_of(executions, &Execution::gave_up)) {
-    return missed_meeting(recording, executions, expected);
+    return missed_meeting(recording, executions, expected, parties < std::ssize(jobs));
   }
   // The stamps must agree, or the scenario has forgotten to give the jobs a meeting.
   if (const int peak = peak_overlap(spans); peak < parties) {

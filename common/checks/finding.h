@@ -20,7 +20,7 @@ struct Finding {
   Status status = Status::kPass;
   std::string message;  // What was observed; on a failure, also what was expected.
   Cause cause = Cause::kUnknown;
-  int line = 0;
+  Line line;
   std::string reason;  // What happened at `line`.
 
   [[nodiscard]] bool holds() const { return status == Status::kPass; }
@@ -28,7 +28,7 @@ struct Finding {
 
 inline Finding passed(std::string observed = {}) { return {Status::kPass, std::move(observed)}; }
 
-inline Finding failed(Cause cause, std::string message, int line = 0, std::string reason = {}) {
+inline Finding failed(Cause cause, std::string message, Line line = {}, std::string reason = {}) {
   return {Status::kFail, std::move(message), cause, line, std::move(reason)};
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/checks/finding.h"
-#include "common/trace/json_fields.h"
+#include "common/trace/trace_fields.h"
 
 namespace overlap {
 
@@ -12,7 +12,7 @@ void fields(CheckResult& result, auto& visit) {
   visit("status", result.finding.status);
   visit("message", result.finding.message);
   visit("cause", result.finding.cause, Cause::kUnknown);
-  visit("line", result.finding.line, 0);
+  fields(result.finding.line, visit);
   visit("reason", result.finding.reason);
 }
 

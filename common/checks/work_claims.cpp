@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "common/analysis/races.h"
 #include "common/analysis/results.h"
@@ -21,6 +22,9 @@ Finding blame(const Call& call) {
       call.error == "cudaErrorMisalignedAddress" || call.error == "cudaErrorIllegalInstruction" ||
       call.error == "cudaErrorAssert";
   const char* name = call.name == "cudaLaunchKernel" ? "The kernel launch" : call.name.c_str();
+  if (call.error == "cudaErrorDevicesUnavailable" || call.error == "cudaErrorECCUncorrectable") {
+    return {Status::kInconclusive, fmt::format("The GPU itself failed, with {}.", call.error)};
+  }
   if (kernel_fault) {
     return failed(Cause::kCudaError, fmt::format("A kernel faulted with {}.", call.error), call.line,
                   fmt::format("{} was the first call to report it.", name));
@@ -45,21 +49,21 @@ Finding miscounted(const Recording& recording, int job, Cause cause) {
   const auto launch = std::ranges::find(trace.calls, job, [](const Call& call) {
     return call.request.job;
   });
-  const int line = launch == trace.calls.end() ? 0 : launch->line;
+  const Line line = launch == trace.calls.end() ? Line{} : launch->line;
   return failed(cause,
                 fmt::format("Expected {} to run {}. It {}.", name, times(trace.rounds),
                             runs == 0 ? "never ran" : "ran " + times(runs)),
-                line, line == 0 ? "" : fmt::format("This is where {} was first issued.", name));
+                line, !line ? "" : fmt::format("This is where {} was first issued.", name));
 }
 
 Finding race_free(const Recording& recording) {
   const std::optional<Race> race = find_race(recording);
   if (!race) return passed();
   const auto verb = [](bool writes) { return writes ? "writes" : "reads"; };
-  const int line = recording.line_of(race->second);
+  const Line line = recording.line_of(race->second);
   return failed(
       Cause::kRace, "The result depends on timing, whether or not it came out right this time.",
-      line != 0 ? line : recording.line_of(race->first),
+      line ? line : recording.line_of(race->first),
       fmt::format("{} {} {}, which {} {}, and nothing makes one wait for the other.",
                   recording.label(race->second), verb(race->second_writes),
                   recording.trace().buffers[race->buffer].name, recording.label(race->first),
@@ -72,9 +76,15 @@ Finding ran_cleanly(const Recording& recording) {
   const Trace& trace = recording.trace();
   const auto fault = std::ranges::find_if(trace.calls, is_fault);
   if (fault != trace.calls.end()) return blame(*fault);
+  if (trace.failure && trace.failure->cause == Cause::kCudaError) {
+    // The student's code took one of the two answers for an error.
+    const auto last = std::ranges::find_if(trace.calls | std::views::reverse,
+                                           [](const Call& call) { return !call.error.empty(); });
+    if (last != trace.calls.rend()) return blame(*last);
+  }
   if (trace.failure) {
     const auto& [cause, message, line, frames] = *trace.failure;
-    return failed(cause, message, line, line == 0 ? "" : "The program was at this line.");
+    return failed(cause, message, line, !line ? "" : "The program was at this line.");
   }
   if (trace.dropped_records > 0) {
     return {Status::kInconclusive,
@@ -133,9 +143,9 @@ Finding launched_as(const Recording& recording, int job, std::int64_t blocks, in
   return passed();
 }
 
-Finding rule(bool kept, std::string broken, int line) {
+Finding rule(bool kept, std::string broken, Line line) {
   if (kept) return passed();
-  if (line == 0) return failed(Cause::kTaskRule, std::move(broken));
+  if (!line) return failed(Cause::kTaskRule, std::move(broken));
   return failed(Cause::kTaskRule, "The answer breaks a rule of the task.", line, std::move(broken));
 }
 

@@ -6,13 +6,6 @@
 
 namespace overlap {
 
-// While the host is waiting for the device too, only Board::patience_ns is needed to tell that
-// nothing more will come. A host that is busy with something else gets longer.
-inline constexpr std::int64_t kBusyHostPatienceNs = 500'000'000;
-
-// No block waits longer than this by the wall clock, whatever happens.
-inline constexpr std::int64_t kWaitLimitNs = 3'000'000'000;
-
 // Reads memory that someone else is changing.
 template <class Value>
 OVERLAP_ANYWHERE Value peek(const Value& shared) {
@@ -49,31 +42,6 @@ OVERLAP_ANYWHERE inline void fence() {
 #endif
 }
 
-// Ends all waiting once nothing has happened for too long. One waiting block plays this part.
-class Watchdog {
- public:
-  // `elapsed_ns` is the time that this process has had the GPU since the last look.
-  OVERLAP_ANYWHERE void look(Board& board, std::int64_t elapsed_ns) {
-    publish(board.tally.open_gates, peek(board.host->open_gates));
-    const unsigned events = peek(board.host->activity) + peek(board.tally.blocks_started);
-    quiet_ns_ = events == events_ ? quiet_ns_ + elapsed_ns : 0;
-    events_ = events;
-    if (patience_left_ns(board) <= 0) fetch_max(board.tally.release, kOutOfPatience);
-  }
-
-  [[nodiscard]] OVERLAP_ANYWHERE std::int64_t patience_left_ns(const Board& board) const {
-    // Time spent at work must not count as time spent waiting, and it cannot: a thread that
-    // starts to wait changes `activity` first.
-    const bool host_waits = peek(board.host->threads_at_work) <= 0 &&
-                            peek(board.host->activity) + peek(board.tally.blocks_started) == events_;
-    return (host_waits ? board.patience_ns : kBusyHostPatienceNs) - quiet_ns_;
-  }
-
- private:
-  unsigned events_ = 0;
-  std::int64_t quiet_ns_ = 0;
-};
-
 class Block {
  public:
   OVERLAP_ANYWHERE Block(Board& board, int job, unsigned index, unsigned grid_blocks)
@@ -99,10 +67,6 @@ class Block {
     if (static_cast<int>(index_) == plan().free_block) return true;
     if (plan().gate >= 0 && (peek(board_.tally.open_gates) >> plan().gate & 1U) == 0) return false;
     return plan().meeting < 0 || peek(board_.meetings[plan().meeting].arrivals) >= full_at_;
-  }
-
-  [[nodiscard]] OVERLAP_ANYWHERE bool released() const {
-    return peek(board_.tally.release) != kHeld;
   }
 
   [[nodiscard]] OVERLAP_ANYWHERE std::int64_t work_ns() const {

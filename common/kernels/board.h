@@ -49,13 +49,12 @@ struct HostSignals {
   int threads_at_work;    // Those that are not waiting for the device.
 };
 
-enum Release : unsigned { kHeld, kOutOfPatience, kOutOfTime };
-
 // The part of the board that changes as blocks run. It is all zeros before a run.
 struct Tally {
   unsigned open_gates;  // The watchdog's copy, so that one block polls the host, not thousands.
   unsigned has_watchdog;
-  unsigned release;  // Once it is not kHeld, nothing waits any more.
+  unsigned released;  // Once it is set, nothing waits any more.
+  unsigned watched_ns;  // How long the watchdog has had the GPU. It wraps around.
   unsigned blocks_started;
   unsigned blocks_resident;
   unsigned peak_resident;

@@ -45,4 +45,7 @@ OVERLAP_KERNEL void work_with_many_registers(Job job);
 // The same as `work`, but nobody has set its shared-memory carve-out.
 OVERLAP_KERNEL void work_untuned(Job job);
 
+// The same as `work_untuned`, but nobody has loaded it. CUDA may do that at its first launch.
+OVERLAP_KERNEL void work_unloaded(Job job);
+
 }  // namespace overlap

@@ -1,5 +1,9 @@
-#include "common/kernels/block.h"
 #include "common/kernels/job.h"
+#include "common/kernels/wait.h"
+
+#ifdef __CUDACC_DEBUG__
+#error "The labs count on these kernels' registers, which -G changes. Use --buildtype=release."
+#endif
 
 namespace overlap {
 namespace {
@@ -46,25 +50,6 @@ class OwnClock {
   std::int64_t longest_pause_ = 0;
 };
 
-// Returns false if the block was released before its meeting filled or its gate opened.
-__device__ bool wait_for_turn(Board& board, const Block& block, OwnClock& clock) {
-  const std::int64_t deadline = clock.wall_ns() + kWaitLimitNs;
-  Watchdog watchdog;
-  bool watching = false;
-  bool may_work = block.may_work();
-  while (!may_work && !block.released()) {
-    watching = watching || (peek(board.tally.has_watchdog) == 0 &&
-                            fetch_max(board.tally.has_watchdog, 1) == 0);
-    const std::int64_t elapsed = clock.lap();
-    if (watching) watchdog.look(board, elapsed);
-    if (clock.wall_ns() > deadline) fetch_max(board.tally.release, kOutOfTime);
-    __nanosleep(1000);
-    may_work = block.may_work();
-  }
-  if (watching) publish(board.tally.has_watchdog, 0U);
-  return may_work;
-}
-
 __device__ void run_block(const Job& job) {
   const unsigned index = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
   const unsigned thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
@@ -73,8 +58,12 @@ __device__ void run_block(const Job& job) {
   bool gave_up = false;
   if (thread == 0) {
     block.arrive(grid_id(), sm_id(), clock.wall_ns());
-    gave_up = !wait_for_turn(*job.board, block, clock);
-    clock.lap();
+    Wait wait{*job.board, clock.wall_ns()};
+    for (std::int64_t elapsed_ns = 0; !wait.is_over(block, elapsed_ns, clock.wall_ns());) {
+      __nanosleep(1000);
+      elapsed_ns = clock.lap();
+    }
+    gave_up = wait.gave_up();
     for (std::int64_t left_ns = block.work_ns(); left_ns > 0;) left_ns -= clock.lap();
   }
   // The other threads stay for the wait, so that the block keeps its whole share of the SM.
@@ -90,6 +79,8 @@ __device__ void run_block(const Job& job) {
 __global__ void __maxnreg__(32) work(Job job) { run_block(job); }
 
 __global__ void __maxnreg__(32) work_untuned(Job job) { run_block(job); }
+
+__global__ void __maxnreg__(32) work_unloaded(Job job) { run_block(job); }
 
 __global__ void __maxnreg__(96) work_with_many_registers(Job job) {
   // Values that are loaded before the work and needed after it have to sit in registers.

@@ -46,6 +46,7 @@ Activity convert(const KernelRecord& record) {
   kernel.registers = record.registersPerThread;
   kernel.shared_bytes = record.staticSharedMemory + record.dynamicSharedMemory;
   kernel.carveout_bytes = static_cast<int>(record.sharedMemoryExecuted);
+  kernel.carveout_fixed = record.isSharedMemoryCarveoutRequested != 0;
   return activity;
 }
 

@@ -27,4 +27,15 @@ Resources block_needs(const Device& device, int threads, int registers_per_threa
 
 int blocks_that_fit(const Resources& room, const Resources& block);
 
+// How much of an SM's memory a kernel wants set up as shared memory.
+struct Carveout {
+  int bytes = 0;
+  bool fixed = false;  // By a preference that the program set, and not by the driver's choice.
+};
+
+// An SM changes its carve-out only while it is empty. Until then, a kernel has to take it or wait.
+constexpr bool accepts_carveout(Carveout wanted, int sm_bytes) {
+  return wanted.fixed ? sm_bytes == wanted.bytes : sm_bytes >= wanted.bytes;
+}
+
 }  // namespace overlap

@@ -87,14 +87,14 @@ bool recover() {
 
 }  // namespace
 
-bool perform(Scenario scenario, const std::string& student_library, Trace& trace) {
+bool perform(const Scenario& scenario, const std::string& student_library, Trace& trace) {
   const host_threads::AtWork at_work;
   if (Workbench::exists()) Workbench::get().reset();
   recorder::start(hooks_for(trace));
   std::unique_ptr<StudentCode> student;
   bool reusable = true;
   try {
-    student = std::make_unique<StudentCode>(student_library);
+    if (!student_library.empty()) student = std::make_unique<StudentCode>(student_library);
     if (Workbench::exists()) {
       // CUDA loads the student's kernels at its next call. That must not be in mid-run.
       const recorder::Pause pause;
@@ -115,7 +115,8 @@ bool perform(Scenario scenario, const std::string& student_library, Trace& trace
   }
   student.reset();
   cudaGetLastError();  // Or the next task's first check would see this one's error.
-  if (std::ranges::any_of(trace.executions, &Execution::gave_up)) trace.control = run_control();
+  const auto disturbed = [](const Execution& job) { return job.gave_up || job.longest_pause > 0; };
+  if (std::ranges::any_of(trace.executions, disturbed)) trace.control = run_control();
   return true;
 }
 

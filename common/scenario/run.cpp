@@ -6,6 +6,7 @@
 #include <atomic>
 #include <future>
 #include <latch>
+#include <thread>
 
 #include "common/recorder/recorder.h"
 #include "common/scenario/host_threads.h"
@@ -68,6 +69,19 @@ void Run::open(Gate gate) {
   std::atomic_ref(Workbench::signals().open_gates) |= 1U << static_cast<int>(gate);
 }
 
+void Run::open_once_settled(Gate gate) {
+  constexpr unsigned kSeveralTurnsNs = 6 * kMillisecond;
+  Workbench& bench = Workbench::get();
+  const Tally* on_device = &bench.board()->tally;
+  Tally tally = bench.read(on_device);
+  const unsigned from_ns = tally.watched_ns;
+  while (tally.watched_ns - from_ns < kSeveralTurnsNs && tally.has_watchdog != 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    tally = bench.read(on_device);
+  }
+  open(gate);
+}
+
 void Run::set_patience(Nanos patience) {
   Workbench& bench = Workbench::get();
   bench.write(&bench.board()->patience_ns, patience);
@@ -121,11 +135,11 @@ void Run::upload() {
   uploaded_meetings_ = meetings_.size();
 }
 
-void Run::launch(Job job, const Stream& stream, Kernel kernel) {
+void Run::launch(Job job, cudaStream_t stream, Kernel kernel) {
   upload();
   std::array<void*, 1> arguments{&job};
   CUDA_CHECK(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), job.blocks, job.threads,
-                              arguments.data(), job.shared_bytes, stream.get()));
+                              arguments.data(), job.shared_bytes, stream));
 }
 
 void Run::wait_until_started(const Job& job, int blocks) {
@@ -136,7 +150,7 @@ void Run::wait_until_started(const Job& job, int blocks) {
   constexpr double kLongestIdleMs = 500;
   const HostTimer timer;
   while (bench.read(&tally.arrived_blocks[job.id]) < static_cast<unsigned>(blocks)) {
-    if (bench.read(&tally.release) != kHeld) return;
+    if (bench.read(&tally.released) != 0) return;
     if (timer.elapsed_ms() > kLongestIdleMs && bench.read(&tally.blocks_resident) == 0) return;
   }
 }
@@ -169,7 +183,6 @@ void Run::finish() {
                           fmt::format("{} blocks were launched. A task can follow at most {}.",
                                       tally.blocks_started, kMaxStamps));
   }
-  trace_.starved = tally.release == kOutOfTime;
   trace_.executions = bench.read_executions();
   const std::vector<Word> words = bench.read(bench.buffer(0), trace_.buffers.size() * kBufferWords);
   for (std::size_t i = 0; i < trace_.buffers.size(); ++i) {

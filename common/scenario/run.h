@@ -55,6 +55,10 @@ class Run {
   Gate gate();
   void open(Gate gate);
 
+  // Opens it once the GPU is sure to have seen all that has been launched. While processes take
+  // turns on a GPU, it notices a launch in another stream only at this process's next turn.
+  void open_once_settled(Gate gate);
+
   // How long the device may stand still, with the host waiting for it, before all waits end.
   void set_patience(Nanos patience);
 
@@ -67,7 +71,8 @@ class Run {
   // All the jobs are to run this many times over.
   void expect_rounds(int rounds) { trace_.rounds = rounds; }
 
-  void launch(Job job, const Stream& stream, Kernel kernel = work);
+  void launch(Job job, cudaStream_t stream, Kernel kernel = work);
+  void launch(Job job, const Stream& stream, Kernel kernel = work) { launch(job, stream.get(), kernel); }
 
   // Returns once `blocks` blocks of the job have started, or it is clear that they never will.
   void wait_until_started(const Job& job, int blocks = 1);
@@ -85,12 +90,13 @@ class Run {
     return reinterpret_cast<Function*>(student_->function(name));
   }
 
+  // Sends the buffers and jobs declared so far to the device. launch() and student() do so too.
+  void upload();
+
   // Opens the gates, waits for the device, and reads the stamps and results into the trace.
   void finish();
 
  private:
-  void upload();
-
   Trace& trace_;
   const StudentCode* student_;
   Word random_state_;
@@ -109,4 +115,4 @@ class Run {
 #define STUDENT(function) run.student<decltype(function)>(#function)
 
 // Defines a scenario. The lab's manifest lists it under its task.
-#define SCENARIO(name) extern "C" void overlap_scenario_##name(::overlap::Run& run)
+#define LAB_SCENARIO(name) extern "C" void overlap_scenario_##name(::overlap::Run& run)

@@ -1,7 +1,6 @@
 #include "common/scenario/workbench.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <map>
 #include <tuple>
@@ -16,12 +15,6 @@ constexpr Nanos kDefaultPatience = 50 * kMillisecond;
 
 // Never destroyed: at exit, CUDA may already be gone.
 std::atomic<Workbench*> instance{nullptr};
-
-std::array<const void*, 3> course_kernels() {
-  return {reinterpret_cast<const void*>(work),
-          reinterpret_cast<const void*>(work_with_many_registers),
-          reinterpret_cast<const void*>(work_untuned)};
-}
 
 }  // namespace
 
@@ -46,7 +39,8 @@ Workbench::Workbench() : device_(query_device()) {
   CUDA_CHECK(cudaHostRegister(&signals(), sizeof(HostSignals), cudaHostRegisterMapped));
   CUDA_CHECK(cudaHostGetDevicePointer(&mapped, &signals(), 0));
   signals_on_device_ = static_cast<const HostSignals*>(mapped);
-  for (const void* kernel : course_kernels()) {
+  for (const Kernel function : {work, work_with_many_registers, work_untuned, work_unloaded}) {
+    const auto* kernel = reinterpret_cast<const void*>(function);
     cudaKernel_t handle{};
     CUDA_CHECK(cudaGetKernel(&handle, kernel));
     kernels_.insert(kernels_.end(), {kernel, handle});
@@ -64,10 +58,11 @@ int Workbench::job_of(const void* kernel, void** arguments) {
 
 void Workbench::reset() {
   const recorder::Pause pause;
-  for (const void* kernel : course_kernels()) {
+  for (const Kernel function : {work, work_with_many_registers, work_untuned}) {
+    const auto* kernel = reinterpret_cast<const void*>(function);
     // Kernels that split an SM's memory differently cannot share it. Setting an attribute also
     // loads the kernel now, and not in the middle of a run.
-    const bool tuned = kernel != reinterpret_cast<const void*>(work_untuned);
+    const bool tuned = function != work_untuned;
     CUDA_CHECK(cudaFuncSetAttribute(
         kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
         tuned ? cudaSharedmemCarveoutMaxShared : cudaSharedmemCarveoutDefault));
@@ -117,7 +112,7 @@ int peak_resident_blocks() {
   const unsigned peak = bench.read(&board->tally.peak_resident);
   bench.write(&board->tally.peak_resident, 0U);
   // A second experiment starts as the first did: with its jobs held, and nobody at a meeting.
-  bench.write(&board->tally.release, unsigned{kHeld});
+  bench.write(&board->tally.released, 0U);
   auto meetings = bench.read(board->meetings, kMaxMeetings);
   for (Meeting& meeting : meetings) meeting.arrivals = 0;
   bench.write(board->meetings, std::span<const Meeting>(meetings));

@@ -49,4 +49,12 @@ struct Names<Cause> {
        "timeout", "missing-file"});
 };
 
+// A line of the student's file, or 0 for none.
+struct Line {
+  int number = 0;
+  int called_from = 0;  // Tells apart the uses of a helper function.
+
+  explicit operator bool() const { return number != 0; }
+};
+
 }  // namespace overlap

@@ -89,7 +89,7 @@ struct Call {
   bool synchronous = false;  // A copy whose name lacks "Async".
   int repeats = 1;           // Identical polls are folded into one record.
   bool by_student = false;
-  int line = 0;
+  Line line;
   Frames frames;  // Replaced by `line` before a trace is judged.
 };
 
@@ -128,6 +128,7 @@ struct Operation {
   int registers = 0;
   int shared_bytes = 0;
   int carveout_bytes = 0;  // The share of each SM's memory that was set up as shared memory.
+  bool carveout_fixed = false;  // The kernel has a preference, and takes no other.
   std::uint64_t bytes = 0;
   bool from_host = false;
   bool to_host = false;
@@ -168,7 +169,7 @@ struct Execution {
   std::vector<BlockStamp> blocks;  // By block index.
 };
 
-// A run without student code, made after a wait has expired.
+// A run without student code, made after a wait has expired or a block was paused.
 struct Control {
   bool filled_the_gpu = false;
   Nanos longest_pause = 0;
@@ -178,7 +179,7 @@ struct Control {
 struct Failure {
   Cause cause = Cause::kUnknown;
   std::string message;
-  int line = 0;
+  Line line;
   Frames frames;
 };
 
@@ -189,7 +190,6 @@ struct Trace {
   std::map<std::string, std::string> environment;
   int rounds = 1;  // How often the list of jobs should run.
   std::int64_t dropped_records = 0;
-  bool starved = false;  // A wait ran out of wall time before it had used up its patience.
   std::optional<Control> control;
   std::optional<Failure> failure;
   std::string output;  // What the student's code printed.

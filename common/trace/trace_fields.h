@@ -27,6 +27,11 @@ void fields(Device& device, auto& visit) {
   visit("runtime_version", device.runtime_version);
 }
 
+void fields(Line& line, auto& visit) {
+  visit("line", line.number, 0);
+  visit("called_from", line.called_from, 0);
+}
+
 void fields(Request& request, auto& visit) {
   visit("action", request.action, Action::kOther);
   visit("kernel", request.kernel);
@@ -54,7 +59,7 @@ void fields(Call& call, auto& visit) {
   visit("synchronous", call.synchronous, false);
   visit("repeats", call.repeats, 1);
   visit("by_student", call.by_student, false);
-  visit("line", call.line, 0);
+  fields(call.line, visit);
   visit("frames", call.frames);
 }
 
@@ -89,6 +94,7 @@ void fields(Operation& operation, auto& visit) {
   visit("registers", operation.registers, 0);
   visit("shared_bytes", operation.shared_bytes, 0);
   visit("carveout_bytes", operation.carveout_bytes, 0);
+  visit("carveout_fixed", operation.carveout_fixed, false);
   visit("bytes", operation.bytes, 0U);
   visit("from_host", operation.from_host, false);
   visit("to_host", operation.to_host, false);
@@ -149,7 +155,7 @@ void fields(Control& control, auto& visit) {
 void fields(Failure& failure, auto& visit) {
   visit("cause", failure.cause);
   visit("message", failure.message);
-  visit("line", failure.line, 0);
+  fields(failure.line, visit);
   visit("frames", failure.frames);
 }
 
@@ -161,7 +167,6 @@ void fields(Trace& trace, auto& visit) {
   visit("environment", trace.environment);
   visit("rounds", trace.rounds, 1);
   visit("dropped_records", trace.dropped_records, 0);
-  visit("starved", trace.starved, false);
   visit("control", trace.control);
   visit("failure", trace.failure);
   visit("output", trace.output);

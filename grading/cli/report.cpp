@@ -38,8 +38,9 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
   const Finding& finding = task.finding;
   std::string text = headline(task) + wrapped(finding.message, kIndent);
   if (!finding.reason.empty()) {
-    const std::string place =
-        finding.line == 0 ? "" : fmt::format("{}:{}: ", context.file_name, finding.line);
+    const auto [line, caller] = finding.line;
+    const std::string from = caller == 0 ? "" : fmt::format(" (called from line {})", caller);
+    const std::string place = line == 0 ? "" : fmt::format("{}:{}{}: ", context.file_name, line, from);
     text += '\n' + wrapped(place + finding.reason, kIndent);
   }
   if (!task.output.empty()) {

@@ -63,7 +63,7 @@ Finding first_error(const std::string& messages) {
   for (std::string text; std::getline(lines, text);) {
     const std::size_t error = std::min(text.find("error"), text.find("undefined reference"));
     if (error != std::string::npos && text.find("warning") > error && line_in(text) != 0) {
-      return failed(Cause::kCompileError, "lab.cu does not compile.", line_in(text),
+      return failed(Cause::kCompileError, "lab.cu does not compile.", {line_in(text)},
                     text.substr(error));
     }
   }
@@ -108,7 +108,7 @@ Compiled compile(const Lab& lab, const std::string& source, int capability) {
   } else if (nvcc.status != 0) {
     compiled.failure = first_error(nvcc.output);
     // A broken toolchain or a full disk is not the student's failure.
-    if (compiled.failure->line == 0 && !source.empty() && compile(lab, "", capability).failure) {
+    if (!compiled.failure->line && !source.empty() && compile(lab, "", capability).failure) {
       throw SetupError("nvcc cannot compile even an empty file:\n" + nvcc.output);
     }
   }
@@ -117,14 +117,18 @@ Compiled compile(const Lab& lab, const std::string& source, int capability) {
 
 void resolve_lines(const Compiled& compiled, std::vector<Trace>& traces) {
   std::map<std::uint64_t, int> lines;
-  for_each_place(traces, [&](const Frames& frames, int /*line*/) {
+  for_each_place(traces, [&](const Frames& frames, const Line& /*line*/) {
     for (const std::uint64_t address : frames) lines[address];
   });
   if (lines.empty()) return;
   look_up(compiled.library, lines);
-  for_each_place(traces, [&](Frames& frames, int& line) {
+  for_each_place(traces, [&](Frames& frames, Line& line) {
     for (const std::uint64_t address : frames) {
-      if (line == 0) line = lines[address];
+      if (!line) {
+        line.number = lines[address];
+      } else if (line.called_from == 0 && lines[address] != line.number) {
+        line.called_from = lines[address];
+      }
     }
     frames.clear();
   });

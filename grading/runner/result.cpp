@@ -19,7 +19,8 @@ Json task_json(const TaskResult& task) {
   const FieldWriter add{json};
   add("check", task.check);
   if (finding.status == Status::kFail) add("cause", finding.cause);
-  add("line", finding.line, 0);
+  add("line", finding.line.number, 0);
+  add("called_from", finding.line.called_from, 0);
   json["message"] = finding.message + (finding.reason.empty() ? "" : " " + finding.reason);
   add("output", task.output);
   return json;

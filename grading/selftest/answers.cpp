@@ -69,7 +69,7 @@ std::string describe(const TaskResult& verdict) {
   const Finding& finding = verdict.finding;
   if (finding.holds()) return "it passed";
   return fmt::format("got {} on \"{}\" ({}, line {}): {} {}", name_of(finding.status), verdict.check,
-                     name_of(finding.cause), finding.line, finding.message, finding.reason);
+                     name_of(finding.cause), finding.line.number, finding.message, finding.reason);
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ std::string misjudgement(const Answer& answer, const TaskResult& verdict, bool c
   const auto& [check, cause, line] = expected->second;
   if (finding.status == Status::kFail && finding.cause == cause &&
       (check.empty() || verdict.check == check) &&
-      (!check_lines || line == 0 || finding.line == line)) {
+      (!check_lines || line == 0 || finding.line.number == line)) {
     return {};
   }
   return fmt::format("should fail \"{}\" ({}, line {}), but {}", check, name_of(cause), line,

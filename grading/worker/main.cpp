@@ -72,7 +72,7 @@ Scenario find_scenario(const WorkerRequest& request) {
   const std::string symbol = "overlap_scenario_" + request.scenario;
   void* scenario = library == nullptr ? nullptr : dlsym(library, symbol.c_str());
   if (scenario == nullptr) throw std::runtime_error(dlerror());
-  return reinterpret_cast<Scenario>(scenario);
+  return reinterpret_cast<void (*)(Run&)>(scenario);
 }
 
 bool serve(const WorkerRequest& request) {

@@ -5,7 +5,7 @@
 
 using namespace overlap;
 
-SCENARIO(timing) {
+LAB_SCENARIO(timing) {
   const Stream stream = make_stream();
   // Far enough apart that no constant fits two of them.
   for (const int shortest_us : {800, 2400, 5000}) {
@@ -20,13 +20,13 @@ SCENARIO(timing) {
   }
 }
 
-SCENARIO(independent_jobs) {
+LAB_SCENARIO(independent_jobs) {
   const int count = run.random(9, kMostJobs);
   const auto jobs = run.jobs(count, {.name = "job", .meeting = run.meeting(count), .blocks = 2});
   STUDENT(run_together)(jobs.data(), count);
 }
 
-SCENARIO(host_threads) {
+LAB_SCENARIO(host_threads) {
   const int count = run.random(3, 5);
   const auto jobs = run.jobs(count, {.name = "job", .meeting = run.meeting(count)});
   const Stream elsewhere = make_stream();
@@ -35,7 +35,7 @@ SCENARIO(host_threads) {
   run.on_threads(count, [&](int thread) { from_thread(jobs[thread]); });
 }
 
-SCENARIO(two_chains) {
+LAB_SCENARIO(two_chains) {
   const MeetingPoint first_steps = run.meeting(2);
   const MeetingPoint second_steps = run.meeting(2);
   const auto make_chain = [&](const std::string& name) {
@@ -53,7 +53,7 @@ SCENARIO(two_chains) {
   STUDENT(run_two_chains)(a, b);
 }
 
-SCENARIO(diamond_behind_a_gate) {
+LAB_SCENARIO(diamond_behind_a_gate) {
   const Job earlier = run.job({.name = "earlier work", .gate = run.gate()});
   const Diamond diamond = make_diamond(run, run.output_of(earlier));
   const Job later = run.job({.name = "later work", .input = run.output_of(diamond.sink)});

@@ -105,7 +105,7 @@ TEST_CASE("2.3: no SM is idle") {
   }
   CLAIM(rule(std::ssize(used) >= sm_count,
              fmt::format("Only {} of the {} SMs ran a block.", used.size(), sm_count)));
-  CLAIM(passed(fmt::format("Both grids were resident together, on all {} SMs.", sm_count)));
+  CLAIM(passed(fmt::format("The two grids had blocks on all {} SMs.", sm_count)));
 }
 
 TEST_CASE("2.4: the work is right") {

@@ -43,8 +43,8 @@ Forecast forecast(const void* kernel, int blocks, int threads, int shared_bytes)
 // no SM may be idle, and each grid must have at least one block for every two SMs. Must not wait.
 void share_the_gpu(Job light, Job heavy, cudaStream_t light_stream, cudaStream_t heavy_stream);
 
-// 2.4  Launches `resident` on `work_untuned`, with the job's own grid, so that a kernel that needs
-// 32 KiB of shared memory a block can join it later. The course launches that one. Must not wait.
+// 2.4  Launches `resident` on `work_untuned`, with the job's own grid, so that another kernel can
+// join it later. The course launches that one, with 512 threads and 32 KiB of shared memory a block.
 void start_resident(Job resident, cudaStream_t stream);
 
 }  // extern "C"

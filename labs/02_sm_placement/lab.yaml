@@ -12,8 +12,8 @@ tasks:
         with a mov.
       - "%smid has 32 bits, so use mov.u32 and the constraint \"=r\". %globaltimer has 64, so use
         mov.u64 and \"=l\". Inside asm, write each register with two percent signs."
-      - Without volatile, the compiler takes two identical asm statements for the same value, and
-        keeps only one.
+      - Write asm volatile. Without it, the compiler may move a read, or take two identical ones for
+        the same value.
   - id: "2.2"
     title: predict blocks per SM and waves
     points: 3

@@ -14,11 +14,15 @@ void resident_then_guest(Run& run, const std::function<void(Job, const Stream&)>
   const MeetingPoint both = run.meeting(2);
   const Job resident = run.job(
       {.name = "resident", .meeting = both, .blocks = 2 * run.device().sm_count, .threads = 256});
-  const Job guest = run.job({.name = "guest", .meeting = both, .shared_bytes = kGuestSharedBytes});
+  const Job guest = run.job({.name = "guest", .meeting = both, .threads = 512, .shared_bytes = kGuestSharedBytes});
   const Stream first = make_stream();
   const Stream second = make_stream();
   start(resident, first);
   run.wait_until_started(resident, resident.blocks);
+  // With a preference of its own, the guest would take that carve-out and no other.
+  CUDA_CHECK(cudaFuncSetAttribute(reinterpret_cast<const void*>(work),
+                                  cudaFuncAttributePreferredSharedMemoryCarveout,
+                                  cudaSharedmemCarveoutDefault));
   run.launch(guest, second);
 }
 
@@ -26,7 +30,7 @@ void resident_then_guest(Run& run, const std::function<void(Job, const Stream&)>
 
 // A course kernel takes all the shared memory of every SM, and then one of its blocks leaves.
 // The probe asks for shared memory too, so its blocks can only be where that block was.
-SCENARIO(one_free_sm) {
+LAB_SCENARIO(one_free_sm) {
   constexpr int kProbeBlocks = 3;
   const Device& device = run.device();
   const Stream filling = make_stream();
@@ -68,7 +72,7 @@ SCENARIO(one_free_sm) {
   }
 }
 
-SCENARIO(three_limits) {
+LAB_SCENARIO(three_limits) {
   struct Shape {
     const char* name;
     Kernel kernel;
@@ -94,7 +98,7 @@ SCENARIO(three_limits) {
   }
 }
 
-SCENARIO(two_grids) {
+LAB_SCENARIO(two_grids) {
   const MeetingPoint both = run.meeting(2);
   const int tiles = 4 * run.device().sm_count;
   const Job light = run.job({.name = "light", .meeting = both, .blocks = tiles, .threads = 256});
@@ -104,15 +108,15 @@ SCENARIO(two_grids) {
   STUDENT(share_the_gpu)(light, heavy, light_stream.get(), heavy_stream.get());
 }
 
-SCENARIO(guest_after_resident) {
+LAB_SCENARIO(guest_after_resident) {
   resident_then_guest(run, [&](Job resident, const Stream& stream) {
     STUDENT(start_resident)(resident, stream.get());
   });
 }
 
 // The same without the student's code, to see that this GPU has the lock-out at all.
-SCENARIO(lock_out_control) {
-  run.set_patience(5 * kMillisecond);
+LAB_SCENARIO(lock_out_control) {
+  run.set_patience(10 * kMillisecond);
   resident_then_guest(
       run, [&](Job resident, const Stream& stream) { run.launch(resident, stream, work_untuned); });
 }

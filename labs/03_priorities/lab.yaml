@@ -18,7 +18,8 @@ tasks:
     needs: [stream-priorities]
     scenarios: [urgent_during_bulk]
     hints:
-      - At equal priority, room that comes free goes to the grid that arrived first.
+      - Room that comes free goes to the most urgent grid, and among equals to the earliest. What is
+        your stream's priority?
       - Priority does not reorder a stream. The job needs another stream than busy, and a strictly
         lower number.
       - Create the stream with cudaStreamCreateWithPriority, at the greatest priority of the range.

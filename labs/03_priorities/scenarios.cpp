@@ -10,7 +10,7 @@ void interrupt(Run& run, const Job& running, Gate gate, const Job& urgent, int p
   const Stream stream = make_stream(priority);
   run.wait_until_started(running);
   run.launch(urgent, stream);
-  run.open(gate);
+  run.open_once_settled(gate);
 }
 
 void background_then_urgent(Run& run, int urgent_priority) {
@@ -24,7 +24,7 @@ void background_then_urgent(Run& run, int urgent_priority) {
 
 }  // namespace
 
-SCENARIO(two_streams) {
+LAB_SCENARIO(two_streams) {
   const StreamPair streams = STUDENT(make_streams)();
   for (cudaStream_t stream : {streams.urgent, streams.background}) {
     int priority = 0;
@@ -37,16 +37,18 @@ SCENARIO(two_streams) {
   }
 }
 
-SCENARIO(urgent_during_bulk) {
-  const Job bulk = make_bulk(run, run.gate());
+LAB_SCENARIO(urgent_during_bulk) {
+  const Gate gate = run.gate();
+  const Job bulk = make_bulk(run, gate);
   const Job urgent = make_small_job(run, "urgent");
   const Stream busy = make_stream(run.device().greatest_priority + 1);
   run.launch(bulk, busy);
   run.wait_until_started(bulk);
   STUDENT(launch_urgent)(urgent, busy.get());
+  run.open_once_settled(gate);
 }
 
-SCENARIO(latency_budget) {
+LAB_SCENARIO(latency_budget) {
   constexpr int kTileUs = 200;
   const int wave = run.wave(kBulkThreads);
   const int budget_us = kTileUs * run.random(2, 3) + run.random(1, kTileUs - 1);
@@ -67,6 +69,6 @@ SCENARIO(latency_budget) {
   interrupt(run, bulk, gate, urgent, run.device().greatest_priority);
 }
 
-SCENARIO(equal_priority) { background_then_urgent(run, run.device().least_priority); }
+LAB_SCENARIO(equal_priority) { background_then_urgent(run, run.device().least_priority); }
 
-SCENARIO(highest_priority) { background_then_urgent(run, run.device().greatest_priority); }
+LAB_SCENARIO(highest_priority) { background_then_urgent(run, run.device().greatest_priority); }

@@ -89,6 +89,7 @@ TEST_CASE("4.4: the graph does the work") {
 TEST_CASE("4.4: the urgent node overtakes") {
   const Recording& run = recorded("graph_during_bulk");
   CLAIM(independent(run, run.job("routine"), run.job("urgent")));
+  CLAIM(independent(run, run.job("urgent"), run.job("routine")));
   CLAIM(overtook(run, run.job("urgent"), run.job("bulk")));
 }
 

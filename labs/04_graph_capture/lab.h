@@ -1,7 +1,7 @@
 // Lab 04: what each task's function must do. Edit lab.cu, not this file.
 //
-// Every job runs on the kernel `work`, with its own blocks and threads, and only as a node of a
-// graph. None of these functions needs to wait for the GPU.
+// Every job runs on the kernel `work`, with its own blocks and threads, and in tasks 4.1 to 4.4
+// only as a node of a graph. None of these functions needs to wait for the GPU.
 #pragma once
 
 #include "common/kernels/diamond.h"
@@ -42,7 +42,7 @@ void run_step(StepCache& cache, const Job* jobs, int count, cudaStream_t stream)
 cudaGraphExec_t make_prioritised_graph(Job urgent, Job routine);
 
 // 4.5  Runs the chain's tiny jobs in order in `stream`, `repeats` times over. The host may hand
-// CUDA at most a third as many things as there are kernels to run. Each graph launch counts as
+// CUDA at most a third as many things as there are kernels to run. Each launch counts as
 // one thing, and so does each node that is instantiated or updated.
 void replay_chain(const Job* chain, int length, int repeats, cudaStream_t stream);
 

@@ -16,17 +16,17 @@ void launch_twice(Run& run, cudaGraph_t raw) {
 
 }  // namespace
 
-SCENARIO(captured_diamond) {
+LAB_SCENARIO(captured_diamond) {
   const Diamond diamond = make_diamond(run);
   launch_twice(run, STUDENT(capture_diamond)(diamond));
 }
 
-SCENARIO(built_diamond) {
+LAB_SCENARIO(built_diamond) {
   const Diamond diamond = make_diamond(run);
   launch_twice(run, STUDENT(build_diamond)(diamond));
 }
 
-SCENARIO(simulation_steps) {
+LAB_SCENARIO(simulation_steps) {
   const Buffer state = run.buffer("the simulation's state");
   const int few = run.random(2, 4);
   const int many = run.random(5, kMostStepJobs);
@@ -45,8 +45,9 @@ SCENARIO(simulation_steps) {
   const Graph graph{cache.graph};
 }
 
-SCENARIO(graph_during_bulk) {
-  const Job bulk = make_bulk(run, run.gate());
+LAB_SCENARIO(graph_during_bulk) {
+  const Gate gate = run.gate();
+  const Job bulk = make_bulk(run, gate);
   const Job urgent = make_small_job(run, "urgent");
   const Job routine = make_small_job(run, "routine");
   const GraphExec exec{STUDENT(make_prioritised_graph)(urgent, routine)};
@@ -58,9 +59,10 @@ SCENARIO(graph_during_bulk) {
   run.launch(bulk, busy);
   run.wait_until_started(bulk);
   CUDA_CHECK(cudaGraphLaunch(exec.get(), stream.get()));
+  run.open_once_settled(gate);
 }
 
-SCENARIO(tiny_kernels) {
+LAB_SCENARIO(tiny_kernels) {
   const int length = run.random(16, 20);
   const int repeats = run.random(10, 12);
   const auto chain =

@@ -53,8 +53,7 @@ TEST_CASE("5.1: an experiment backs each answer") {
 }
 
 TEST_CASE("5.2: each event stands for its own job") {
-  const Recording& run = recorded("completion_events");
-  CLAIM(work_is_right(run));
+  CLAIM(work_is_right(recorded("completion_events")));
 }
 
 TEST_CASE("5.2: all the jobs are resident together") {
@@ -62,15 +61,17 @@ TEST_CASE("5.2: all the jobs are resident together") {
   CLAIM(resident_together(run, run.jobs("job")));
 }
 
+TEST_CASE("5.2: the host does not wait") {
+  const Recording& run = recorded("completion_events");
+  for (const int job : run.jobs("job")) CLAIM(returned_without_waiting_for(run, job));
+}
+
 TEST_CASE("5.2: no event stands for another job") {
   const Recording& run = recorded("completion_events");
   const std::vector<int> readers = run.jobs("the reader");
   for (const int job : run.jobs("job")) {
     for (int other = 0; other < std::ssize(readers); ++other) {
-      // A wait on the host before the function returns orders everything, and is allowed.
-      if (other == job || run.steps_of_job(job).empty()) continue;
-      const Finding apart = independent(run, job, readers[other]);
-      if (!apart.holds() && apart.cause != Cause::kHostSync) CLAIM(apart);
+      if (other != job) CLAIM(independent(run, job, readers[other]));
     }
   }
 }

@@ -20,7 +20,7 @@ extern "C" {
 int count_connections(const Job* jobs, int count);
 
 // 5.2  Launches each job once, so that all are resident together. Creates done[i], and records it
-// so that it stands for job i and no other. The caller destroys the events. Need not wait.
+// so that it stands for job i and no other. The caller destroys the events. Must not wait.
 void launch_with_events(const Job* jobs, int count, cudaEvent_t* done);
 
 // 5.3  Step s of chain c is jobs[c * length + s], and needs the step before it. Launches each job
@@ -33,8 +33,8 @@ void issue_chains(const Job* jobs, int chains, int length, const cudaStream_t* s
 // must all be resident together.
 int start_up();
 
-// 5.5  Runs each job once, exactly `limit` of them at a time: never more, and not fewer while
-// jobs remain. `count` is a multiple of `limit`, which is more than 8. Waits for them.
+// 5.5  Runs each job once. No more than `limit` may ever be in flight, and each job must run
+// together with `limit` - 1 others. `count` is a multiple of `limit`, which is more than 8. Waits.
 void run_limited(const Job* jobs, int count, int limit);
 
 // 5.6  Finds how many kernels can be resident at once, by an experiment in which a launch really

@@ -1,6 +1,4 @@
 title: Connection limits
-environment:
-  CUDA_DEVICE_MAX_CONNECTIONS: 8
 tasks:
   - id: "5.1"
     title: find two hidden connection counts

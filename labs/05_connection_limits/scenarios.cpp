@@ -8,7 +8,7 @@ namespace {
 // Jobs at a meeting that can never fill. They stay until the host waits, however slowly it issues
 // them, so an experiment sees the same peak on every run.
 std::vector<Job> experiment_jobs(Run& run, int count) {
-  run.set_patience(3 * kMillisecond);
+  run.set_patience(8 * kMillisecond);
   return run.jobs(count,
                   {.name = "job", .meeting = run.meeting(1 << 30), .threads = 32, .tile_us = 1000});
 }
@@ -20,11 +20,11 @@ void hidden_connections(Run& run) {
 
 }  // namespace
 
-SCENARIO(few_connections) { hidden_connections(run); }
+LAB_SCENARIO(few_connections) { hidden_connections(run); }
 
-SCENARIO(many_connections) { hidden_connections(run); }
+LAB_SCENARIO(many_connections) { hidden_connections(run); }
 
-SCENARIO(completion_events) {
+LAB_SCENARIO(completion_events) {
   constexpr int kCount = 48;
   const auto jobs = run.jobs(kCount, {.name = "job", .meeting = run.meeting(kCount)});
   std::vector<Job> consumers;
@@ -43,7 +43,7 @@ SCENARIO(completion_events) {
   for (cudaEvent_t event : done) CUDA_CHECK(cudaEventDestroy(event));
 }
 
-SCENARIO(many_chains) {
+LAB_SCENARIO(many_chains) {
   const int chains = run.random(12, 20);
   const std::vector<MeetingPoint> steps{run.meeting(chains), run.meeting(chains),
                                         run.meeting(chains)};
@@ -63,7 +63,7 @@ SCENARIO(many_chains) {
   STUDENT(issue_chains)(jobs.data(), chains, static_cast<int>(steps.size()), streams.data());
 }
 
-SCENARIO(timed_streams) {
+LAB_SCENARIO(timed_streams) {
   run.note("answer", STUDENT(start_up)());
   constexpr int kCount = 12;
   std::vector<Stream> streams;
@@ -75,7 +75,7 @@ SCENARIO(timed_streams) {
   }
 }
 
-SCENARIO(limited_flight) {
+LAB_SCENARIO(limited_flight) {
   const int limit = run.random(9, 14);
   // Any `limit` jobs fill this meeting, so it does not matter which ones the student groups.
   const auto jobs = run.jobs(3 * limit, {.name = "job", .meeting = run.meeting(limit)});
@@ -83,7 +83,7 @@ SCENARIO(limited_flight) {
   STUDENT(run_limited)(jobs.data(), 3 * limit, limit);
 }
 
-SCENARIO(grid_ceiling) {
+LAB_SCENARIO(grid_ceiling) {
   const auto jobs = experiment_jobs(run, kMostJobs);
   run.note("answer", STUDENT(find_grid_ceiling)(jobs.data(), kMostJobs));
 }

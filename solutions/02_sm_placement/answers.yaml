@@ -8,6 +8,9 @@ starter:
 correct:
   - name: other
     file: other.cu
+  - name: part-of-the-carve-out
+    task: "2.4"
+    edits: {cudaSharedmemCarveoutMaxShared: "60"}
 
 wrong:
   - name: sm-from-the-block-index
@@ -20,9 +23,9 @@ wrong:
     edits: {"%%globaltimer": "%%clock64"}
     fails: the times are on the GPU's global clock
     cause: wrong-result
-  - name: timer-read-is-not-volatile
+  - name: only-the-timers-low-half
     task: "2.1"
-    edits: {'asm volatile("mov.u64': 'asm("mov.u64'}
+    edits: {"  return now;": "  return static_cast<unsigned>(now);"}
     fails: the times are on the GPU's global clock
     cause: wrong-result
 

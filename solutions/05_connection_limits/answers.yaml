@@ -52,6 +52,12 @@ wrong:
     edits: {"CUDA_CHECK(cudaEventRecord(done[i], own[i]));": ""}
     fails: each event stands for its own job
     cause: race
+  - name: a-wait-in-place-of-the-records
+    task: "5.2"
+    edits: {"CUDA_CHECK(cudaEventRecord(done[i], own[i]));": "if (i == count - 1) cudaDeviceSynchronize();"}
+    fails: the host does not wait
+    cause: host-sync
+    blames: cudaDeviceSynchronize
   - name: events-wait-for-other-jobs
     task: "5.2"
     edits:
