@@ -24,6 +24,9 @@ add_project_arguments('-Wshadow', '-Wno-missing-field-initializers', language: '
 if cpp.get_id() == 'gcc' and cpp.version().startswith('12.')
   # It sees overlapping copies in std::string that are not there (GCC bug 105329).
   add_project_arguments('-Wno-restrict', language: 'cpp')
+elif cpp.get_id() == 'gcc' and cpp.version().version_compare('>=13')
+  # It warns whenever a function takes a temporary and returns a reference, even to something else.
+  add_project_arguments('-Wno-dangling-reference', language: 'cpp')
 endif
 
 # For the course's kernels and students' files alike.
@@ -44,13 +47,18 @@ endforeach
 root = include_directories('.')
 cuda = dependency('cuda', modules: ['cudart', 'cupti'], include_type: 'system')
 cuda_headers = cuda.partial_dependency(compile_args: true, includes: true)
-boost = dependency('boost', include_type: 'system')
 cli11 = dependency('CLI11', include_type: 'system')
-doctest = dependency('doctest', include_type: 'system')
 fmt = dependency('fmt', include_type: 'system')
 json = dependency('nlohmann_json', version: '>=3.11', include_type: 'system')
 threads = dependency('threads')
 yaml = dependency('yaml-cpp', include_type: 'system')
+
+# Headers only. Newer Mesons find Boost only if one of its compiled libraries is installed, and
+# Debian's doctest has no pkg-config file.
+cpp.has_header('boost/process/child.hpp', required: true)
+cpp.has_header('doctest/doctest.h', required: true)
+boost = declare_dependency()
+doctest = declare_dependency()
 
 subdir('common')
 subdir('grading')

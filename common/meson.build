@@ -8,6 +8,16 @@ trace_library = static_library(
 )
 trace = declare_dependency(link_with: trace_library, include_directories: root, dependencies: [fmt, json])
 
+# CUDA's rules, for the analysis and the model alike.
+rules_library = static_library(
+  'overlap_rules',
+  'rules/dependencies.cpp',
+  'rules/sm_room.cpp',
+  'rules/stream_order.cpp',
+  include_directories: root,
+  dependencies: cuda_headers,
+)
+
 # Draws conclusions from traces. Needs no GPU.
 analysis_library = static_library(
   'overlap_analysis',
@@ -20,10 +30,8 @@ analysis_library = static_library(
   'analysis/results.cpp',
   'checks/concurrency_claims.cpp',
   'checks/work_claims.cpp',
-  'rules/dependencies.cpp',
-  'rules/sm_room.cpp',
-  'rules/stream_order.cpp',
-  dependencies: [trace, cuda_headers],
+  link_with: rules_library,
+  dependencies: trace,
 )
 analysis = declare_dependency(link_with: analysis_library, dependencies: trace)
 
@@ -75,4 +83,4 @@ doctest_main = declare_dependency(
   link_with: static_library('doctest_main', 'tests/main.cpp', dependencies: doctest, build_by_default: false),
   dependencies: doctest,
 )
-subdir('model/tests')
+subdir('model')

@@ -12,13 +12,21 @@ configure_file(
   },
 )
 
-worker = executable(
-  'overlap-worker',
+worker_library = static_library(
+  'overlap_worker',
   'worker/last_words.cpp',
   'worker/main.cpp',
-  dependencies: [gpu, trace, dependency('dl')],
-  link_language: 'cpp',
+  dependencies: [gpu, trace],
 )
+workers = []
+foreach name, runtime : {'overlap-worker': [], 'overlap-model-worker': [model]}
+  workers += executable(
+    name,
+    link_whole: worker_library,
+    dependencies: runtime + [gpu, trace, dependency('dl')],
+    link_language: 'cpp',
+  )
+endforeach
 
 grading_library = static_library(
   'overlap_grading',

@@ -6,7 +6,7 @@ labs = [
   '05_connection_limits',
 ]
 
-lab_targets = [worker]
+lab_targets = workers
 lab_suites = []
 foreach lab : labs
   id = lab.split('_')[0]
@@ -21,7 +21,7 @@ foreach lab : labs
     overlap,
     args: ['check', id],
     suite: suite,
-    depends: parts + worker,
+    depends: parts + workers,
     is_parallel: false,
     timeout: 0,
     verbose: true,

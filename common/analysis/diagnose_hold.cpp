@@ -1,5 +1,5 @@
 // Causes inside the driver and the GPU: connections, the grid limit, and room on the SMs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,5 +1,5 @@
 // Causes that follow from program order and host calls.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -74,6 +74,10 @@ Finding race_free(const Recording& recording) {
 
 Finding ran_cleanly(const Recording& recording) {
   const Trace& trace = recording.trace();
+  if (!trace.unsupported.empty()) {
+    return {Status::kInconclusive,
+            fmt::format("The model cannot run {}. Check this task on a GPU.", trace.unsupported)};
+  }
   const auto fault = std::ranges::find_if(trace.calls, is_fault);
   if (fault != trace.calls.end()) return blame(*fault);
   if (trace.failure && trace.failure->cause == Cause::kCudaError) {

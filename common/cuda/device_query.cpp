@@ -1,6 +1,10 @@
 #include "common/cuda/device_query.h"
 
-#include <fmt/core.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <filesystem>
 
 #include "common/cuda/check.h"
 #include "common/cuda/error.h"
@@ -22,6 +26,14 @@ int driver_version() {
 
 [[noreturn]] void throw_broken(cudaError_t status) {
   throw NoUsableGpu("the GPU cannot be used: CUDA reports " + describe(status), false);
+}
+
+// A GPU that the kernel has set up, but that CUDA cannot reach, is broken and not absent.
+[[noreturn]] void throw_absent(const std::string& reason) {
+  if (std::filesystem::exists("/dev/nvidia0")) {
+    throw NoUsableGpu("there is a GPU, /dev/nvidia0, but CUDA cannot use it: " + reason, false);
+  }
+  throw NoUsableGpu("no GPU: " + reason, true);
 }
 
 int attribute(cudaDeviceAttr which) {
@@ -58,7 +70,7 @@ void describe_gpu(Device& device) {
 
 void require_gpu() {
   if (driver_version() == 0) {
-    throw NoUsableGpu("no GPU: no NVIDIA driver is installed", true);
+    throw_absent("no NVIDIA driver is installed");
   }
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
@@ -70,17 +82,21 @@ void require_gpu() {
         false);
   }
   if (status == cudaErrorNoDevice) {
-    throw NoUsableGpu("no GPU: the NVIDIA driver sees none (is CUDA_VISIBLE_DEVICES set?)", true);
+    if (std::getenv("CUDA_VISIBLE_DEVICES") != nullptr) {
+      throw NoUsableGpu("no GPU: CUDA_VISIBLE_DEVICES leaves none", true);
+    }
+    throw_absent("the NVIDIA driver sees none");
   }
   if (status == cudaErrorStubLibrary) {
-    throw NoUsableGpu("no GPU: libcuda.so.1 is the toolkit's stub, not a driver", true);
+    throw_absent("libcuda.so.1 is the toolkit's stub, not a driver");
   }
   if (status != cudaSuccess) throw_broken(status);
 }
 
 Device query_device() {
   require_gpu();
-  Device device{.kind = "gpu", .driver_version = driver_version(), .runtime_version = CUDART_VERSION};
+  const bool modelled = dlsym(RTLD_DEFAULT, "overlap_model_cannot_run") != nullptr;
+  Device device{.kind = modelled ? "model" : "gpu", .driver_version = driver_version(), .runtime_version = CUDART_VERSION};
   try {
     describe_gpu(device);
   } catch (const CudaError& error) {

@@ -1,11 +1,11 @@
 #include "common/recorder/activity.h"
 
-#include <boost/core/demangle.hpp>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
 
 #include "common/recorder/cupti_check.h"
+#include "common/trace/kernel_name.h"
 
 namespace overlap {
 namespace {
@@ -110,18 +110,6 @@ ActivityBatch take_activities() {
   cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   const std::lock_guard lock(collected().mutex);
   return std::exchange(collected().batch, {});
-}
-
-std::string kernel_name(const char* symbol) {
-  if (symbol == nullptr) return {};
-  std::string name = boost::core::demangle(symbol);
-  if (!name.ends_with(')')) return name;
-  int depth = 0;
-  for (std::size_t i = name.size(); i-- > 0;) {
-    depth += static_cast<int>(name[i] == ')') - static_cast<int>(name[i] == '(');
-    if (depth == 0) return name.substr(0, i);
-  }
-  return name;
 }
 
 }  // namespace overlap

@@ -25,7 +25,4 @@ void enable_activities();
 // Everything that has finished since the last time.
 ActivityBatch take_activities();
 
-// "overlap::work" for "_ZN7overlap4workENS_3JobE".
-std::string kernel_name(const char* symbol);
-
 }  // namespace overlap

@@ -11,6 +11,7 @@
 #include "common/recorder/activity.h"
 #include "common/recorder/call_decoder.h"
 #include "common/recorder/cupti_check.h"
+#include "common/trace/kernel_name.h"
 
 namespace overlap::recorder {
 namespace {

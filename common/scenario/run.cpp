@@ -1,6 +1,6 @@
 #include "common/scenario/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

@@ -192,6 +192,7 @@ struct Trace {
   std::int64_t dropped_records = 0;
   std::optional<Control> control;
   std::optional<Failure> failure;
+  std::string unsupported;  // The call or kernel at which the model had to stop.
   std::string output;  // What the student's code printed.
   std::map<std::string, std::vector<std::int64_t>> notes;  // Values that the scenario saw.
 

@@ -169,6 +169,7 @@ void fields(Trace& trace, auto& visit) {
   visit("dropped_records", trace.dropped_records, 0);
   visit("control", trace.control);
   visit("failure", trace.failure);
+  visit("unsupported", trace.unsupported);
   visit("output", trace.output);
   visit("notes", trace.notes);
 }

@@ -1,6 +1,6 @@
 #include "common/trace/validate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/trace/trace_file.h"
 

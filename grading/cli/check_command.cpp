@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <regex>
@@ -52,17 +52,23 @@ std::string shell_word(const std::string& text) {
 }
 
 ReportContext context_for(const CheckReport& report, const CheckOptions& options) {
-  if (options.file.empty()) {
-    return {report.device, report.seed, "lab.cu", options.solution ? " --solution" : ""};
+  ReportContext context{report.device, report.seed, "lab.cu", options.solution ? " --solution" : ""};
+  if (!options.file.empty()) {
+    context.file_name = options.file.filename();
+    context.options = " --file " + shell_word(options.file);
   }
-  return {report.device, report.seed, options.file.filename(), " --file " + shell_word(options.file)};
+  if (options.device.device == "model") context.options += " --model " + options.device.profile;
+  return context;
 }
 
 void remember(const CheckReport& report) {
   try {
     Progress progress = Progress::load();
     for (const LabResult& lab : report.labs) {
-      for (const TaskResult& task : lab.tasks) progress.tasks[task.id].status = task.finding.status;
+      for (const TaskResult& task : lab.tasks) {
+        progress.tasks[task.id].status = task.finding.status;
+        progress.tasks[task.id].modelled = report.device.modelled();
+      }
     }
     progress.save();
   } catch (const SetupError& error) {
@@ -77,7 +83,7 @@ int check_command(const CheckOptions& options) {
   for (const Lab& lab : chosen_labs(options)) {
     submissions.push_back(read_submission(lab, file_for(lab, options)));
   }
-  Runner runner;
+  Runner runner(options.device);
   const std::vector<Compiled> compiled = runner.prepare(submissions, options.seed);
   CheckReport report{runner.device(), options.seed, {}};
   for (std::size_t i = 0; i < submissions.size(); ++i) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grading/runner/files.h"
+#include "grading/runner/worker_pool.h"
 
 namespace overlap {
 
@@ -15,6 +15,7 @@ struct CheckOptions {
   fs::path file;
   std::string task;
   std::uint64_t seed = 0;
+  DeviceChoice device;
   bool json = false;
   fs::path traces;  // Where to keep them, if anywhere.
 };

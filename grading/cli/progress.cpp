@@ -1,6 +1,6 @@
 #include "grading/cli/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/trace/json_fields.h"
 #include "grading/runner/errors.h"
@@ -12,6 +12,7 @@ constexpr int kProgressVersion = 1;
 
 void fields(TaskProgress& task, auto& visit) {
   visit("status", task.status);
+  visit("modelled", task.modelled, false);
   visit("hints_shown", task.hints_shown, 0);
 }
 

@@ -12,6 +12,7 @@ namespace overlap {
 
 struct TaskProgress {
   std::optional<Status> status;  // At the last check.
+  bool modelled = false;
   int hints_shown = 0;
 };
 

@@ -1,5 +1,5 @@
 // `hint` and `list`: both read the student's progress, and neither needs a device.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -39,8 +39,10 @@ int list_command() {
   for (const Lab& lab : all_labs()) {
     fmt::print("{}  labs/{}/README.md\n", coloured(Colour::kBold, lab.id + " " + lab.title), lab.name);
     for (const Task& task : lab.tasks) {
-      const std::optional<Status> status = progress.tasks[task.id].status;
-      fmt::print("  {:<13} {}  {} ({} {})\n", status ? name_of(*status) : "-", task.id, task.title,
+      const auto& [status, modelled, hints_shown] = progress.tasks[task.id];
+      const std::string state =
+          status ? fmt::format("{}{}", name_of(*status), modelled ? " (modelled)" : "") : "-";
+      fmt::print("  {:<18} {}  {} ({} {})\n", state, task.id, task.title,
                  task.points, task.points == 1 ? "point" : "points");
     }
   }

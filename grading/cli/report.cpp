@@ -1,6 +1,6 @@
 #include "grading/cli/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -71,7 +71,7 @@ const Finding* whole_file_failure(const LabResult& lab) {
 
 std::string report_text(const LabResult& lab, const ReportContext& context) {
   std::string text = coloured(Colour::kBold, fmt::format("Lab {}: {}", lab.id, lab.title)) +
-                     fmt::format("  (observed on {})\n\n", context.device.name);
+                     '\n' + wrapped(provenance(context.device), 0) + '\n';
   if (!lab.compiler_messages.empty()) text += prefixed(lab.compiler_messages, "") + '\n';
   if (const Finding* failure = whole_file_failure(lab)) {
     text += fmt::format("{}  {} No task could run.\n", badge(Status::kFail), failure->message);
@@ -83,7 +83,7 @@ std::string report_text(const LabResult& lab, const ReportContext& context) {
   for (const Status status : {Status::kSkipped, Status::kInconclusive}) {
     if (lab.count(status) > 0) text += fmt::format(", {} {}", lab.count(status), name_of(status));
   }
-  return text + '\n';
+  return text + (context.device.modelled() ? " (modelled)\n" : "\n");
 }
 
 }  // namespace overlap

@@ -1,6 +1,6 @@
 #include "grading/runner/compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

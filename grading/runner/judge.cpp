@@ -1,6 +1,6 @@
 #include "grading/runner/judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/checks/finding_fields.h"
 #include "grading/runner/errors.h"

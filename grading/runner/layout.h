@@ -17,6 +17,8 @@ struct Layout {
   std::vector<int> architectures;       // That this nvcc can compile for: 75, 80 and so on.
 
   [[nodiscard]] fs::path worker() const { return build / "grading/overlap-worker"; }
+  [[nodiscard]] fs::path model_worker() const { return build / "grading/overlap-model-worker"; }
+  [[nodiscard]] fs::path profiles() const { return source / "common/model/profiles"; }
   [[nodiscard]] fs::path gpu_library() const { return build / "common/liboverlap_gpu.so"; }
 };
 

@@ -1,7 +1,7 @@
 #include "grading/runner/process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 // Boost 1.74 uses std::exchange without including its header.

@@ -10,6 +10,9 @@
 
 namespace overlap {
 
+// A sentence on where a result comes from. A modelled run is never called observed.
+std::string provenance(const Device& device);
+
 struct TaskResult {
   std::string id;
   std::string title;

@@ -76,7 +76,8 @@ std::vector<Compiled> Runner::prepare(const std::vector<Submission>& submissions
   std::future<std::vector<Compiled>> early;
   if (expected != 0) early = std::async(std::launch::async, compile_all, submissions, expected);
   const int capability = device().major * 10 + device().minor;
-  if (capability == expected) return early.get();
+  // The model runs no machine code, so any will do.
+  if (capability == expected || (expected != 0 && device().modelled())) return early.get();
   memo.keep(capability);
   return compile_all(submissions, capability);
 }

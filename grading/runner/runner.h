@@ -22,6 +22,8 @@ std::vector<Compiled> compile_all(const std::vector<Submission>& submissions, in
 
 class Runner {
  public:
+  explicit Runner(const DeviceChoice& choice) : pool_(choice) {}
+
   // Compiles while the workers for `seed` start. Throws SetupError if there is no usable device.
   std::vector<Compiled> prepare(const std::vector<Submission>& submissions, std::uint64_t seed);
 

@@ -1,10 +1,11 @@
 #include "grading/runner/worker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstring>
 
+#include "common/model/profile.h"
 #include "common/trace/trace_file.h"
 #include "grading/runner/errors.h"
 #include "grading/runner/layout.h"
@@ -24,12 +25,13 @@ bool is_kept(const std::string& variable) {
          variable.starts_with("CUDA_CACHE_");
 }
 
-Command worker_command(const WorkerKind& kind) {
-  Command command{layout().worker(), {}};
+Command worker_command(const WorkerKind& kind, const fs::path& profile) {
+  Command command{profile.empty() ? layout().worker() : layout().model_worker(), {}};
   if (!kind.with_context) command.arguments = {"--no-context"};
   std::erase_if(command.environment, [](const auto& entry) { return !is_kept(entry.first); });
   // Loading a kernel at its first launch would serialise it.
   command.environment["CUDA_MODULE_LOADING"] = "EAGER";
+  command.environment[model::kProfileVariable] = profile;
   for (const auto& [name, value] : kind.variables) command.environment[name] = value;
   return command;
 }
@@ -79,7 +81,8 @@ std::string read_output(const fs::path& file) {
 
 }  // namespace
 
-Worker::Worker(WorkerKind kind) : kind_(std::move(kind)), process_(worker_command(kind_)) {}
+Worker::Worker(WorkerKind kind, const fs::path& profile)
+    : kind_(std::move(kind)), process_(worker_command(kind_, profile)), modelled_(!profile.empty()) {}
 
 void Worker::await_start() {
   if (started_) return;
@@ -117,6 +120,8 @@ Trace Worker::run(const Lab& lab, const std::string& scenario, const fs::path& s
   Trace trace{.scenario = scenario, .seed = seed};
   if (!reply) {
     trace.failure = silent_failure();
+  } else if (modelled_ && reply->signal == SIGSYS) {
+    trace.unsupported = reply->call;
   } else if (reply->dying) {
     trace.failure = failure_from(*reply);
   } else {

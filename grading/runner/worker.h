@@ -23,7 +23,8 @@ struct WorkerKind {
 class Worker {
  public:
   // Returns at once. The process sets itself up in the background.
-  explicit Worker(WorkerKind kind);
+  // It runs on the model with this profile, or on the GPU if the path is empty.
+  Worker(WorkerKind kind, const fs::path& profile);
 
   [[nodiscard]] const WorkerKind& kind() const { return kind_; }
   [[nodiscard]] bool reusable() const { return reusable_; }
@@ -45,6 +46,7 @@ class Worker {
   WorkerKind kind_;
   Process process_;
   std::optional<Device> device_;
+  bool modelled_;
   bool started_ = false;
   bool used_ = false;
   bool reusable_ = true;

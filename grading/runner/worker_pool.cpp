@@ -1,10 +1,33 @@
 #include "grading/runner/worker_pool.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 
 #include "grading/runner/errors.h"
+#include "grading/runner/layout.h"
 
 namespace overlap {
+
+WorkerPool::WorkerPool(const DeviceChoice& choice)
+    : profile_(layout().profiles() / (choice.profile + ".yaml")),
+      on_model_(choice.device == "model"),
+      may_use_model_(choice.device != "gpu") {
+  std::set<std::string> known;
+  for (const auto& entry : fs::directory_iterator(layout().profiles())) {
+    known.insert(entry.path().stem());
+  }
+  if (!known.contains(choice.profile)) {
+    throw SetupError(fmt::format("there is no model named {}; the models are {}", choice.profile,
+                                 fmt::join(known, ", ")));
+  }
+}
+
+std::unique_ptr<Worker> WorkerPool::start(const WorkerKind& kind) const {
+  return std::make_unique<Worker>(kind, on_model_ ? profile_ : fs::path());
+}
 
 std::size_t WorkerPool::capacity() const {
   if (!device_) return 4;
@@ -21,7 +44,7 @@ void WorkerPool::clear() {
 void WorkerPool::warm_up(const WorkerKind& kind) {
   const auto matches = [&](const auto& worker) { return worker->kind() == kind; };
   if (idle_.size() < capacity() && std::ranges::none_of(idle_, matches)) {
-    idle_.push_back(std::make_unique<Worker>(kind));
+    idle_.push_back(start(kind));
   }
 }
 
@@ -35,16 +58,19 @@ std::unique_ptr<Worker> WorkerPool::take(const WorkerKind& kind, bool fresh) {
     idle_.erase(found);
   }
   if (capacity() == 1) clear();
-  if (!worker) worker = std::make_unique<Worker>(kind);
+  if (!worker) worker = start(kind);
   try {
     worker->await_start();
-  } catch (const GpuAbsent&) {
-    throw;
-  } catch (const SetupError&) {
-    // Our own other workers may have the GPU's memory, or its only context.
+  } catch (const SetupError& error) {
+    if (dynamic_cast<const GpuAbsent*>(&error) != nullptr) {
+      // Once a result has come from the GPU, none may come from the model.
+      if (!may_use_model_ || device_) throw;
+      on_model_ = true;
+    }
+    // Or else our own other workers may have the GPU's memory, or its only context.
     worker.reset();
     clear();
-    worker = std::make_unique<Worker>(kind);
+    worker = start(kind);
     worker->await_start();
   }
   if (!device_) device_ = worker->device();

@@ -9,9 +9,17 @@
 
 namespace overlap {
 
+struct DeviceChoice {
+  std::string device = "auto";  // "auto" takes the GPU if there is one, and else the model.
+  std::string profile = "h100";
+};
+
 // For use by one thread.
 class WorkerPool {
  public:
+  // Throws SetupError if there is no such profile.
+  explicit WorkerPool(const DeviceChoice& choice);
+
   // Starts a worker of this kind in the background, unless there is one, or no room.
   void warm_up(const WorkerKind& kind);
 
@@ -21,13 +29,17 @@ class WorkerPool {
   // Keeps it if it is still clean.
   void give_back(std::unique_ptr<Worker> worker);
 
-  // Throws SetupError, or GpuAbsent.
+  // Throws SetupError.
   const Device& device();
 
  private:
   [[nodiscard]] std::size_t capacity() const;
   void clear();
+  [[nodiscard]] std::unique_ptr<Worker> start(const WorkerKind& kind) const;
 
+  fs::path profile_;
+  bool on_model_;
+  bool may_use_model_;
   std::list<std::unique_ptr<Worker>> idle_;  // The one used longest ago comes first.
   std::optional<Device> device_;
 };

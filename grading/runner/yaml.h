@@ -1,7 +1,7 @@
 // Strict reading of the course's YAML files: a misspelt key must not pass for an absent one.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>

@@ -56,13 +56,14 @@ Answer read_correct(const Lab& lab, const YAML::Node& entry) {
 }
 
 Answer read_wrong(const Lab& lab, const YAML::Node& entry) {
-  allow_keys(entry, {"name", "task", "file", "edits", "fails", "cause", "blames", "whole_lab"});
+  allow_keys(entry, {"name", "task", "file", "edits", "fails", "cause", "blames", "whole_lab", "beyond_the_model"});
   const std::string task = required(entry, "task");
   const std::string source = read_source(lab, entry);
   return {AnswerKind::kWrong,
           required(entry, "name"),
           {optional<bool>(entry, "whole_lab") ? lab : lab.only(task), source},
-          {{task, read_failure(entry, source)}}};
+          {{task, read_failure(entry, source)}},
+ optional<bool>(entry, "beyond_the_model")};
 }
 
 std::string describe(const TaskResult& verdict) {
@@ -93,12 +94,17 @@ std::vector<Answer> load_answers(const Lab& lab) {
   });
 }
 
-std::string misjudgement(const Answer& answer, const TaskResult& verdict, bool check_lines) {
+std::string misjudgement(const Answer& answer, const TaskResult& verdict, Evidence evidence) {
   const Finding& finding = verdict.finding;
   const auto expected = answer.failures.find(verdict.id);
   if (expected == answer.failures.end()) {
     return finding.holds() ? "" : "should pass, but " + describe(verdict);
   }
+  if (answer.beyond_the_model && evidence == Evidence::kModelled) {
+    return finding.status == Status::kInconclusive ? "" : "should be inconclusive, but " + describe(verdict);
+  }
+  // Not those of a recorded trace, or editing a comment would call for a GPU.
+  const bool check_lines = evidence != Evidence::kRecorded;
   const auto& [check, cause, line] = expected->second;
   if (finding.status == Status::kFail && finding.cause == cause &&
       (check.empty() || verdict.check == check) &&

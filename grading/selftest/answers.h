@@ -31,6 +31,7 @@ struct Answer {
   std::string name;
   Submission submission;                            // Its lab has only the tasks to run.
   std::map<std::string, ExpectedFailure> failures;  // By task. All others must pass.
+  bool beyond_the_model = false;  // There, the failing task must be inconclusive.
 
   // Where its traces from a real GPU are kept.
   [[nodiscard]] fs::path recorded_traces() const {
@@ -41,7 +42,9 @@ struct Answer {
 // From the lab's answers.yaml. Throws SetupError if it is faulty or leaves a task uncovered.
 std::vector<Answer> load_answers(const Lab& lab);
 
+enum class Evidence { kObserved, kModelled, kRecorded };
+
 // How the verdict differs from the right one. Empty if it does not.
-std::string misjudgement(const Answer& answer, const TaskResult& verdict, bool check_lines);
+std::string misjudgement(const Answer& answer, const TaskResult& verdict, Evidence evidence);
 
 }  // namespace overlap

@@ -1,6 +1,6 @@
 #include "grading/selftest/selftest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -46,10 +46,10 @@ std::vector<Answer> chosen_answers(const SelftestOptions& options) {
   return answers;
 }
 
-Tally assess(const Answer& answer, const LabResult& result, std::uint64_t seed, bool check_lines) {
+Tally assess(const Answer& answer, const LabResult& result, std::uint64_t seed, Evidence evidence) {
   Tally tally;
   for (const TaskResult& task : result.tasks) {
-    const std::string problem = misjudgement(answer, task, check_lines);
+    const std::string problem = misjudgement(answer, task, evidence);
     if (task.finding.status == Status::kSkipped) {
       ++tally.skipped;
     } else if (problem.empty()) {
@@ -71,10 +71,11 @@ void replace_folder(const fs::path& target, const fs::path& source) {
 Tally run_answer(Runner& runner, const Answer& answer, const Compiled& compiled,
                  const SelftestOptions& options) {
   const Lab& lab = answer.submission.lab;
+  const Evidence evidence = runner.device().modelled() ? Evidence::kModelled : Evidence::kObserved;
   Tally total;
   for (std::uint64_t seed = options.seed; seed < options.seed + options.repeat; ++seed) {
     const fs::path traces = make_scratch_folder();
-    const Tally tally = assess(answer, runner.run(lab, compiled, seed, traces), seed, true);
+    const Tally tally = assess(answer, runner.run(lab, compiled, seed, traces), seed, evidence);
     if (options.record) replace_folder(answer.recorded_traces(), traces);
     if (tally.wrong + tally.inconclusive > 0 && !options.keep.empty()) {
       replace_folder(options.keep / fmt::format("{}-{}-{}", lab.id, answer.name, seed), traces);
@@ -95,8 +96,7 @@ Tally judge_recorded(const Answer& answer, const Compiled& compiled) {
   const Trace sample = load_trace(first);
   const LabResult result = compiled.failure ? fail_whole_lab(lab, *compiled.failure, sample.device)
                                             : judge(lab, traces, sample.device);
-  // Lines are not compared, so that editing a comment does not call for a GPU.
-  return assess(answer, result, sample.seed, false);
+  return assess(answer, result, sample.seed, Evidence::kRecorded);
 }
 
 void print_line(const Answer& answer, const Tally& tally) {
@@ -118,7 +118,10 @@ int selftest(const SelftestOptions& options) {
   submissions.reserve(answers.size());
   for (const Answer& answer : answers) submissions.push_back(answer.submission);
 
-  Runner runner;
+  DeviceChoice device = options.device;
+  if (options.record && device.device == "model") throw SetupError("--record needs a real GPU");
+  if (options.record) device.device = "gpu";
+  Runner runner(device);
   const std::vector<Compiled> compiled = options.recorded
                                              ? compile_all(submissions, kOldestCapability)
                                              : runner.prepare(submissions, options.seed);
@@ -128,7 +131,7 @@ int selftest(const SelftestOptions& options) {
   if (options.recorded) {
     fmt::print("Judging traces that were recorded on a GPU. Nothing runs now.\n");
   } else {
-    fmt::print("Running on {}, from seed {}.\n", runner.device().name, options.seed);
+    fmt::print("{} The first seed is {}.\n", provenance(runner.device()), options.seed);
   }
   if (options.record && options.only.empty()) {
     for (const Lab& lab : options.labs) fs::remove_all(lab.solutions() / "traces");

@@ -12,6 +12,7 @@ namespace overlap {
 struct SelftestOptions {
   std::vector<Lab> labs;
   std::vector<std::string> only;  // Kinds or names of answers. None means all.
+  DeviceChoice device;
   int repeat = 1;
   std::uint64_t seed = 0;  // Each repeat takes the next.
   bool record = false;     // Keep the traces beside the solutions.

@@ -1,6 +1,8 @@
 // The one process that loads student code. It runs scenarios on request, and judges nothing.
 //
 //   overlap-worker [--no-context]
+//
+// overlap-model-worker is the same program, linked with the model.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/resource.h>

@@ -185,6 +185,7 @@ wrong:
     cause: timeout
     blames: while (
   - name: endless-kernel
+    beyond_the_model: true
     task: "1.2"
     whole_lab: true
     edits:

@@ -86,7 +86,7 @@ wrong:
     cause: behind-earlier-grid
   - name: both-nodes-urgent
     task: "4.4"
-    edits: {"launch(routine, origin);": "launch(routine, express);"}
+    edits: {"origin = new_stream();": "origin = new_stream(-1000);"}
     fails: the routine node waits its turn
     cause: task-rule
 

@@ -1,5 +1,5 @@
 // Prints "seed makespan_ns peak" for random programs:  random-programs FIRST COUNT [TRACE_FOLDER]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>

@@ -1,0 +1,65 @@
+// The twins of the course's kernels. They take the same steps, from the same headers.
+#include <cstring>
+
+#include "common/kernels/job.h"
+#include "common/kernels/wait.h"
+#include "common/model/kernel.h"
+#include "common/model/profile.h"
+
+namespace overlap::model {
+namespace {
+
+class CourseBlock : public ResidentBlock {
+ public:
+  CourseBlock(const Job& job, const BlockStart& start)
+      : block_(*job.board, job.id, start.index, start.grid_blocks),
+        wait_(*job.board, start.now),
+        threads_(start.threads),
+        first_word_(std::uint64_t{start.index} * start.threads),
+        last_look_(start.now) {
+    block_.arrive(start.grid, start.sm, start.now);
+  }
+
+  Outlook look(Nanos now) override {
+    const Nanos elapsed = now - last_look_;
+    last_look_ = now;
+    if (!wait_.is_over(block_, elapsed, now)) return {true, wait_.expiry_ns(now)};
+    return {false, now + block_.work_ns() + kBlockOverhead};
+  }
+
+  void finish(Nanos now) override {
+    // The threads that this skips have nothing to compute.
+    for (unsigned thread = 0; thread < threads_ && first_word_ + thread < kBufferWords; ++thread) {
+      block_.compute(thread, threads_);
+    }
+    block_.leave(now, wait_.gave_up(), 0);
+  }
+
+ private:
+  Block block_;
+  Wait wait_;
+  unsigned threads_;
+  std::uint64_t first_word_;
+  Nanos last_look_;
+};
+
+std::unique_ptr<ResidentBlock> start_block(const BlockStart& start, const Memory& memory) {
+  Job job{};
+  std::memcpy(&job, start.argument.data(), sizeof job);
+  const bool valid = memory.is_on_device(job.board, sizeof(Board)) && job.id >= 0 &&
+                     job.id < kMaxJobs && job.board->plans[job.id].output != nullptr;
+  return valid ? std::make_unique<CourseBlock>(job, start) : nullptr;
+}
+
+}  // namespace
+
+const KernelTwin* find_twin(std::string_view name) {
+  static constexpr KernelTwin kLight{32, sizeof(Job), start_block};
+  static constexpr KernelTwin kHeavy{96, sizeof(Job), start_block};
+  if (name == "overlap::work_with_many_registers") return &kHeavy;
+  const bool light =
+      name == "overlap::work" || name == "overlap::work_untuned" || name == "overlap::work_unloaded";
+  return light ? &kLight : nullptr;
+}
+
+}  // namespace overlap::model

@@ -1,0 +1,35 @@
+// What the model knows about one kind of GPU.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/trace/trace.h"
+
+namespace overlap::model {
+
+// The environment variable that holds the path of the profile to use.
+inline constexpr const char* kProfileVariable = "OVERLAP_MODEL_PROFILE";
+
+struct Profile {
+  Device device;
+  std::vector<int> carveouts;  // The sizes that an SM's shared memory can have, in rising order.
+  // In gigabytes a second, which is also bytes a nanosecond.
+  double pinned_rate = 0;
+  double pageable_rate = 0;
+  double device_rate = 0;
+};
+
+Profile load_profile(const std::string& file);
+
+// Delays that all profiles share, as measured on an H100's host with the recorder on.
+inline constexpr Nanos kQuestionCost = 2'000;  // A call that changes nothing on the device.
+inline constexpr Nanos kCallCost = 6'000;
+inline constexpr Nanos kLaunchCost = 11'000;
+inline constexpr Nanos kInstantiateCost = 60'000;
+inline constexpr Nanos kKernelLatency = 1'500;  // From ready to its first block.
+inline constexpr Nanos kBlockOverhead = 2'000;
+inline constexpr Nanos kCopyLatency = 5'000;
+inline constexpr Nanos kHostFunctionLatency = 20'000;
+
+}  // namespace overlap::model
