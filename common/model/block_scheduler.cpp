@@ -45,8 +45,9 @@ void BlockScheduler::advance(Nanos now) {
 }
 
 Nanos BlockScheduler::next_event() const {
-  return std::min(waiting_.empty() ? kNever : next_look_,
-                  endings_.empty() ? kNever : endings_.top().time);
+  const bool switching = !placing_.empty() && placing_.front().work != last_stuck_;
+  return std::min({switching ? switching_until_ : kNever, waiting_.empty() ? kNever : next_look_,
+                   endings_.empty() ? kNever : endings_.top().time});
 }
 
 void BlockScheduler::end_due_blocks(Nanos now) {
@@ -74,13 +75,15 @@ void BlockScheduler::admit_grids() {
 }
 
 void BlockScheduler::place_blocks(Nanos now) {
-  while (!placing_.empty()) {
+  if (!placing_.empty() && now >= switching_until_) {
     const auto grid = placing_.begin();
     place_blocks_of(grid, now);
-    const bool stuck = grid->placed < grid->launch->blocks();
-    last_stuck_ = stuck ? grid->work : nullptr;
-    if (stuck) break;
-    placed_.splice(placed_.end(), placing_, grid);
+    last_stuck_ = grid->work;
+    if (grid->placed == grid->launch->blocks()) {
+      placed_.splice(placed_.end(), placing_, grid);
+      last_stuck_ = nullptr;
+      switching_until_ = now + kGridSwitch;
+    }
   }
   changed_sms_.clear();
 }
@@ -154,7 +157,9 @@ bool BlockScheduler::keeps_waiting(int resident, Nanos now) {
   if (waiting) {
     next_look_ = std::min(next_look_, until);
   } else {
-    endings_.push({until, ++sequence_, resident});
+    // The stride scatters the skews, so that neighbours in the order of placement differ.
+    const Nanos skew = Nanos{residents_[resident].sm} * 113 % kMostSmSkew;
+    endings_.push({until + skew, ++sequence_, resident});
   }
   return waiting;
 }

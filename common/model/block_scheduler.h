@@ -5,7 +5,8 @@
 //     has blocks waiting, the others wait too, even where they would fit.
 //  3. A block goes to the SM that has room for the most blocks of its kernel.
 //  4. An empty SM takes on the carve-out of the first kernel to arrive.
-//  5. A resident block stays until it ends.
+//  5. A resident block stays until it ends. Its room is refilled at once, without a wait for other
+//     blocks that are about to end.
 #pragma once
 
 #include <functional>
@@ -79,6 +80,7 @@ class BlockScheduler {
   std::list<Grid> placed_;
   const Work* last_stuck_ = nullptr;  // Only SMs that have changed can have room for this one.
   std::vector<int> changed_sms_;
+  Nanos switching_until_ = 0;
   std::vector<Resident> residents_;
   std::vector<int> free_residents_;
   std::vector<int> waiting_;

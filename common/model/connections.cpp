@@ -9,7 +9,9 @@ Connections::Connections(int count, int first_id) : connections_(count), first_i
 int Connections::choose(int stream) {
   auto chosen = std::ranges::find(connections_, stream, &Connection::last_stream);
   if (chosen == connections_.end()) {
-    chosen = std::ranges::min_element(connections_, {}, &Connection::last_use);
+    chosen = std::ranges::min_element(connections_, {}, [](const Connection& connection) {
+      return std::pair(connection.entries.size(), connection.last_use);
+    });
   }
   chosen->last_stream = stream;
   chosen->last_use = ++uses_;

@@ -19,8 +19,8 @@ class Connections {
  public:
   Connections(int count, int first_id);
 
-  // A stream keeps its connection until another stream uses it. Then it takes the one that has
-  // gone unused for longest.
+  // A stream keeps its connection until another stream uses it. Then it takes the one with the
+  // fewest entries waiting, and among equals the one that has gone unused for longest.
   int choose(int stream);
 
   [[nodiscard]] bool is_full(int connection) const;

@@ -11,20 +11,20 @@ namespace {
 
 class CourseBlock : public ResidentBlock {
  public:
-  CourseBlock(const Job& job, const BlockStart& start)
+  CourseBlock(const Job& job, const BlockStart& start, Nanos overhead)
       : block_(*job.board, job.id, start.index, start.grid_blocks),
         wait_(*job.board, start.now),
         threads_(start.threads),
         first_word_(std::uint64_t{start.index} * start.threads),
-        last_look_(start.now) {
-    block_.arrive(start.grid, start.sm, start.now);
+        last_look_(start.now), overhead_(overhead) {
+    block_.arrive(start.grid, start.sm, start.now + kBlockLatency);
   }
 
   Outlook look(Nanos now) override {
     const Nanos elapsed = now - last_look_;
     last_look_ = now;
     if (!wait_.is_over(block_, elapsed, now)) return {true, wait_.expiry_ns(now)};
-    return {false, now + block_.work_ns() + kBlockOverhead};
+    return {false, now + block_.work_ns() + kBlockLatency + overhead_};
   }
 
   void finish(Nanos now) override {
@@ -41,21 +41,24 @@ class CourseBlock : public ResidentBlock {
   unsigned threads_;
   std::uint64_t first_word_;
   Nanos last_look_;
+  Nanos overhead_;
 };
 
+// `kOverhead` is what a block takes besides its tiles.
+template <Nanos kOverhead>
 std::unique_ptr<ResidentBlock> start_block(const BlockStart& start, const Memory& memory) {
   Job job{};
   std::memcpy(&job, start.argument.data(), sizeof job);
   const bool valid = memory.is_on_device(job.board, sizeof(Board)) && job.id >= 0 &&
                      job.id < kMaxJobs && job.board->plans[job.id].output != nullptr;
-  return valid ? std::make_unique<CourseBlock>(job, start) : nullptr;
+  return valid ? std::make_unique<CourseBlock>(job, start, kOverhead) : nullptr;
 }
 
 }  // namespace
 
 const KernelTwin* find_twin(std::string_view name) {
-  static constexpr KernelTwin kLight{32, sizeof(Job), start_block};
-  static constexpr KernelTwin kHeavy{96, sizeof(Job), start_block};
+  static constexpr KernelTwin kLight{32, sizeof(Job), start_block<300>};
+  static constexpr KernelTwin kHeavy{96, sizeof(Job), start_block<4'500>};
   if (name == "overlap::work_with_many_registers") return &kHeavy;
   const bool light =
       name == "overlap::work" || name == "overlap::work_untuned" || name == "overlap::work_unloaded";

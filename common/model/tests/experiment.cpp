@@ -25,12 +25,9 @@ const Execution& Experiment::execution(const char* job) const {
   return *recording_->executions_of(recording_->job(job)).at(0);
 }
 
-int Experiment::peak(Nanos margin) const {
+int Experiment::peak() const {
   std::vector<Interval> spans;
-  for (const Execution& execution : trace().executions) {
-    const Interval span = span_of(execution);
-    spans.push_back({span.start + margin, span.end - margin});
-  }
+  for (const Execution& execution : trace().executions) spans.push_back(span_of(execution));
   return peak_overlap(spans);
 }
 

@@ -20,8 +20,8 @@ class Experiment {
   [[nodiscard]] const Trace& trace() const { return recording_->trace(); }
   [[nodiscard]] const Execution& execution(const char* job) const;
 
-  // The most kernels that were resident at once, not counting `margin` at either end of each.
-  [[nodiscard]] int peak(Nanos margin = 0) const;
+  // The most kernels that were resident at once.
+  [[nodiscard]] int peak() const;
 
   // From the start of the first operation to the end of the last.
   [[nodiscard]] Nanos makespan() const;
