@@ -15,7 +15,7 @@ namespace overlap::model {
 namespace {
 
 // An upload from pageable memory of up to this size is staged, and the call returns at once.
-constexpr std::size_t kLargestStagedUpload = 1 << 20;
+constexpr std::size_t kLargestStagedUpload = 2 << 20;
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);

@@ -56,7 +56,6 @@ void issue_chains(const Job* jobs, int chains, int length, const cudaStream_t* g
 }
 
 int start_up() {
-  unsetenv("CUDA_DEVICE_MAX_CONNECTIONS");
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", /*overwrite=*/0);
   CUDA_CHECK(cudaSetDevice(0));
   cudaDeviceProp gpu{};

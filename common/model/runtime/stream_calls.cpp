@@ -1,4 +1,5 @@
 // The runtime's calls about streams, events and launches.
+#include "common/model/occupancy.h"
 #include "common/model/runtime/call.h"
 #include "common/model/runtime/registry.h"
 
@@ -27,11 +28,18 @@ cudaError_t launch(RuntimeCall call, const cudaLaunchConfig_t& config, const voi
                                          static_cast<unsigned>(config.dynamicSmemBytes), arguments, nullptr});
     launch.priority = stream.priority;
     for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
-      if (attribute.id == cudaLaunchAttributeIgnore) continue;
-      if (attribute.id != cudaLaunchAttributePriority) {
+      if (attribute.id == cudaLaunchAttributePriority) {
+        launch.priority = attribute.val.priority;
+#if CUDART_VERSION >= 12080
+      } else if (attribute.id == cudaLaunchAttributePreferredSharedMemoryCarveout) {
+        Function preferring = *launch.function;
+        preferring.preferred_carveout = static_cast<int>(attribute.val.sharedMemCarveout);
+        launch.carveout =
+            choose_carveout(context.profile, preferring, launch.threads(), launch.shared_bytes);
+#endif
+      } else if (attribute.id != cudaLaunchAttributeIgnore) {
         cannot_run("a launch with attribute " + std::to_string(attribute.id));
       }
-      launch.priority = attribute.val.priority;
     }
     context.issue(stream, std::move(launch));
   });
