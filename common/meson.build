@@ -83,4 +83,18 @@ doctest_main = declare_dependency(
   link_with: static_library('doctest_main', 'tests/main.cpp', dependencies: doctest, build_by_default: false),
   dependencies: doctest,
 )
+test(
+  'traces, rules and analysis',
+  executable(
+    'common-tests',
+    'tests/claims_test.cpp',
+    'tests/order_test.cpp',
+    'tests/residency_test.cpp',
+    'tests/trace_file_test.cpp',
+    dependencies: [analysis, doctest_main],
+    build_by_default: false,
+  ),
+  workdir: meson.project_source_root(),
+)
+
 subdir('model')

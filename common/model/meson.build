@@ -39,6 +39,11 @@ model_library = shared_library(
   dependencies: [boost, cuda_headers, fmt, threads, yaml, dependency('dl')],
 )
 model = declare_dependency(link_with: model_library, sources: 'runtime/anchor.cpp')
-h100_profile = {'OVERLAP_MODEL_PROFILE': meson.current_source_dir() / 'profiles/h100.yaml'}
+
+profile_environment = {}
+foreach profile : ['a100', 'h100', 'rtx4060-laptop', 't4']
+  path = meson.current_source_dir() / 'profiles' / profile + '.yaml'
+  profile_environment += {profile: {'OVERLAP_MODEL_PROFILE': path}}
+endforeach
 
 subdir('tests')

@@ -16,7 +16,7 @@ void fields(TaskProgress& task, auto& visit) {
   visit("hints_shown", task.hints_shown, 0);
 }
 
-fs::path Progress::default_file() { return layout().source / ".overlap/progress.json"; }
+fs::path Progress::default_file() { return layout().state / "progress.json"; }
 
 Progress Progress::load(const fs::path& file) {
   Progress progress;

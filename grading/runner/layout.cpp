@@ -1,5 +1,7 @@
 #include "grading/runner/layout.h"
 
+#include <cstdlib>
+
 #include "config.h"
 
 namespace overlap {
@@ -8,8 +10,11 @@ const Layout& layout() {
   static const Layout found = [] {
     const fs::path build = fs::canonical("/proc/self/exe").parent_path().parent_path();
     const fs::path to_source = fs::path(OVERLAP_SOURCE_DIR).lexically_relative(OVERLAP_BUILD_DIR);
-    return Layout{fs::weakly_canonical(build / to_source),
+    const fs::path source = fs::weakly_canonical(build / to_source);
+    const char* state = std::getenv("OVERLAP_STATE");
+    return Layout{source,
                   build,
+                  state == nullptr ? source / ".overlap" : fs::path(state),
                   OVERLAP_NVCC,
                   OVERLAP_ADDR2LINE,
                   {OVERLAP_NVCC_FLAGS},

@@ -11,6 +11,7 @@ namespace overlap {
 struct Layout {
   fs::path source;
   fs::path build;
+  fs::path state;  // The student's progress and backups: .overlap/, or $OVERLAP_STATE.
   fs::path nvcc;
   fs::path addr2line;
   std::vector<std::string> nvcc_flags;  // Those of the course's own kernels.

@@ -5,20 +5,51 @@ experiment_library = static_library(
   dependencies: [analysis, gpu],
   build_by_default: false,
 )
+experiments = declare_dependency(link_with: experiment_library, dependencies: [analysis, gpu])
+
 facts_library = static_library(
   'facts',
   'connections_test.cpp',
   'graphs_test.cpp',
   'hidden_sync_test.cpp',
+  'library_test.cpp',
   'placement_test.cpp',
   dependencies: [analysis, gpu, doctest],
   build_by_default: false,
 )
-experiments = declare_dependency(link_with: experiment_library, dependencies: [analysis, gpu])
+
+program = {'link_language': 'cpp', 'build_by_default': false}
+on_model = [model, experiments]
 
 # The same experiments on the real runtime, to see that they are true of an H100.
-executable('facts-on-gpu', link_whole: facts_library, dependencies: [experiments, doctest_main], link_language: 'cpp', build_by_default: false)
-executable('random-programs-on-gpu', 'random_programs_main.cpp', dependencies: experiments, link_language: 'cpp', build_by_default: false)
+executable('facts-on-gpu', link_whole: facts_library, dependencies: [experiments, doctest_main], kwargs: program)
+executable('random-programs-on-gpu', 'random_programs_main.cpp', dependencies: experiments, kwargs: program)
 
-facts = executable('facts', link_whole: facts_library, dependencies: [model, experiments, doctest_main], link_language: 'cpp', build_by_default: false)
-executable('random-programs', 'random_programs_main.cpp', dependencies: [model, experiments], link_language: 'cpp', build_by_default: false)
+facts = executable('facts', link_whole: facts_library, dependencies: on_model + doctest_main, kwargs: program)
+test('the model behaves as an H100', facts, env: profile_environment['h100'], timeout: 300)
+foreach connections : ['1', '4', '32']
+  test(
+    'so it does with @0@ connections and eager loading'.format(connections),
+    facts,
+    args: '--test-suite=connections,loading',
+    env: profile_environment['h100'] + {
+      'CUDA_DEVICE_MAX_CONNECTIONS': connections,
+      'CUDA_MODULE_LOADING': 'EAGER',
+    },
+  )
+endforeach
+
+properties = executable('properties', 'properties_test.cpp', dependencies: on_model + doctest_main, kwargs: program)
+foreach name, environment : profile_environment
+  test('properties of the model of ' + name, properties, env: environment, timeout: 300)
+endforeach
+
+random_programs = executable('random-programs', 'random_programs_main.cpp', dependencies: on_model, kwargs: program)
+
+benchmark(
+  'model',
+  executable('model-benchmark', 'benchmark.cpp', dependencies: on_model, kwargs: program),
+  env: profile_environment['h100'],
+  timeout: 0,
+  verbose: true,
+)

@@ -1,0 +1,9 @@
+// Stands in for an NVIDIA driver that is older than any toolkit that the course supports.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" int cuInit(unsigned /*flags*/) { return 0; }
+
+extern "C" int cuDriverGetVersion(int* version) {
+  *version = 11040;
+  return 0;
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,62 @@
+#include <csignal>
+#include <set>
+
+#include "grading/cli/terminal.h"
+#include "grading/runner/errors.h"
+#include "grading/runner/manifest.h"
+#include "grading/tests/command.h"
+
+using namespace overlap;
+using namespace std::chrono_literals;
+
+namespace {
+
+std::string manifest_error(const std::string& task) {
+  const fs::path file = file_with("title: t\ntasks:\n  - {id: '9.1', title: t, hints: [h], " + task + "}\n", "lab.yaml");
+  try {
+    load_lab(file.parent_path());
+  } catch (const SetupError& error) {
+    return std::string(error.what()).substr(file.string().size());
+  }
+  return "none";
+}
+
+}  // namespace
+
+TEST_CASE("a process reports its output, and its status or signal") {
+  const Finished exited = run_to_end({"/bin/sh", {"-c", "echo \"$0\"; echo b >&2; exit 7", "a $b"}}, 20s);
+  CHECK(exited.output == "a $b\nb\n");
+  CHECK(exited.status == 7);
+  CHECK(run_to_end({"/bin/sh", {"-c", "kill -TERM $$"}}, 20s).status == -SIGTERM);
+  CHECK_THROWS_AS(run_to_end({"/no/such/program", {}}, 20s), SetupError);
+}
+
+TEST_CASE("a process that overruns or floods is killed") {
+  const Finished slow = run_to_end({"/bin/sh", {"-c", "sleep 600 & wait"}}, 100ms);
+  CHECK(slow.timed_out);
+  CHECK(slow.status == -SIGKILL);
+  CHECK(run_to_end({"/bin/sh", {"-c", "yes"}}, 20s).output.size() == 4 << 20);
+}
+
+TEST_CASE("a faulty manifest is refused with its line") {
+  CHECK(manifest_error("points: 1, scenarios: [s]") == "none");
+  CHECK(manifest_error("scenarios: [s]") == ":3: points is missing");
+  CHECK(manifest_error("point: 1, scenarios: [s]") == ":3: unknown key point");
+  CHECK(manifest_error("points: 1, scenarios: []") == ":3: the task has no scenarios");
+  CHECK(manifest_error("points: 1, scenarios: [s], needs: [luck]") == ":3: unknown need luck");
+}
+
+TEST_CASE("a seed picks the same environment every time, and seeds between them pick all") {
+  const ScenarioSpec scenario{.choices = {{"N", {"2", "3", "4"}}}};
+  std::set<std::string> seen;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CHECK(scenario.environment(seed) == scenario.environment(seed));
+    seen.insert(scenario.environment(seed).at("N"));
+  }
+  CHECK(seen.size() == 3);
+}
+
+TEST_CASE("text cannot drive the terminal, and is wrapped at words") {
+  CHECK(printable("é\x1b]0;x\a\r\n\xc2\x9b") == "é\\x1b]0;x\\x07\n\\x9b");
+  CHECK(wrapped("one two three", 2, 10) == "  one two\n  three\n");
+}
