@@ -35,7 +35,8 @@ std::optional<Diagnosis> on_a_shared_connection(const Recording& recording, int 
     if (recording.steps()[earlier].request != &call.request) continue;
     const Operation* operation = recording.operation_of(earlier);
     if (operation != nullptr) {
-      connections[call.stream] = operation->action == Action::kKernel ? operation->connection : kNone;
+      connections[call.stream] =
+          operation->action == Action::kKernel ? operation->connection : kNone;
     }
     const auto connection = connections.find(call.stream);
     if (call.stream == own_stream || connection == connections.end() ||
@@ -80,7 +81,8 @@ class Snapshot {
     const Sm* with_room = nullptr;
     for (const auto& [id, sm] : sms_) {
       if (blocks_that_fit(sm.room, needs) == 0) continue;
-      if (accepts_carveout({kernel.carveout_bytes, kernel.carveout_fixed}, sm.carveout_bytes)) return std::nullopt;
+      if (accepts_carveout({kernel.carveout_bytes, kernel.carveout_fixed}, sm.carveout_bytes))
+        return std::nullopt;
       with_room = &sm;
     }
     return with_room == nullptr ? no_room(needs) : locked_out(*with_room);
@@ -138,14 +140,14 @@ class Snapshot {
 
   [[nodiscard]] Diagnosis no_room(const Resources& needs) const {
     struct Kind {
-      int Resources::*amount;
+      int Resources::* amount;
       const char* name;
     };
     std::string shortage = "more than any one SM had free";
-    for (const auto& [amount, name] : {Kind{&Resources::blocks, "block slot"},
-                                       Kind{&Resources::shared_bytes, "bytes of shared memory"},
-                                       Kind{&Resources::registers, "registers"},
-                                       Kind{&Resources::threads, "threads"}}) {
+    for (const auto& [amount, name] :
+         {Kind{&Resources::blocks, "block slot"},
+          Kind{&Resources::shared_bytes, "bytes of shared memory"},
+          Kind{&Resources::registers, "registers"}, Kind{&Resources::threads, "threads"}}) {
       int most = 0;
       for (const auto& [id, sm] : sms_) most = std::max(most, sm.room.*amount);
       if (most < needs.*amount) {
@@ -162,12 +164,12 @@ class Snapshot {
   }
 
   [[nodiscard]] Diagnosis locked_out(const Sm& sm) const {
-    return {Cause::kCarveout, recording_.line_of(sm.resident_step),
-            fmt::format("{} had room, but wants {} KiB of each SM set up as shared memory. {} had "
-                        "every SM set to {} KiB, and an SM changes that only when it is empty.",
-                        recording_.label(step_),
-                        recording_.operation_of(step_)->carveout_bytes / 1024,
-                        recording_.label(sm.resident_step), sm.carveout_bytes / 1024)};
+    return {
+        Cause::kCarveout, recording_.line_of(sm.resident_step),
+        fmt::format("{} had room, but wants {} KiB of each SM set up as shared memory. {} had "
+                    "every SM set to {} KiB, and an SM changes that only when it is empty.",
+                    recording_.label(step_), recording_.operation_of(step_)->carveout_bytes / 1024,
+                    recording_.label(sm.resident_step), sm.carveout_bytes / 1024)};
   }
 
   const Recording& recording_;

@@ -26,11 +26,10 @@ int legacy_step(const Recording& recording, const Hop& hop) {
 Diagnosis blame_default_stream(const Recording& recording, int culprit, int first, int second) {
   const std::string name = recording.label(culprit);
   const std::string effect =
-      culprit == second ? fmt::format("so it waited for {}.", recording.label(first))
-      : culprit == first
-          ? fmt::format("so {} waited for it.", recording.label(second))
-          : fmt::format("so it waited for {}, and {} waited for it.", recording.label(first),
-                        recording.label(second));
+      culprit == second  ? fmt::format("so it waited for {}.", recording.label(first))
+      : culprit == first ? fmt::format("so {} waited for it.", recording.label(second))
+                         : fmt::format("so it waited for {}, and {} waited for it.",
+                                       recording.label(first), recording.label(second));
   return {Cause::kDefaultStream, recording.line_of(culprit),
           fmt::format("{} ran in the default stream, {}", name, effect)};
 }
@@ -104,7 +103,8 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
     // Two threads' calls can take effect in the other order than the one in which they began.
     if (late < resident && recording.call_of(resident).start < recording.call_of(late).end) {
       const std::vector<Hop> reversed = path_between(recording, late, resident);
-      if (!reversed.empty()) path = {{resident, late, std::ranges::max(reversed, {}, &Hop::link).link}};
+      if (!reversed.empty())
+        path = {{resident, late, std::ranges::max(reversed, {}, &Hop::link).link}};
     }
     if (!path.empty() && (shortest.empty() || path.size() < shortest.size())) {
       shortest = std::move(path);
@@ -115,9 +115,9 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
     if (auto diagnosis = explain_late_issue(recording, residents.front(), late)) return *diagnosis;
   }
   return explain_hold(recording, late)
-      .value_or(Diagnosis{Cause::kUnknown, recording.line_of(late),
-                          fmt::format("The trace does not show what {} waited for.",
-                                      recording.label(late))});
+      .value_or(Diagnosis{
+          Cause::kUnknown, recording.line_of(late),
+          fmt::format("The trace does not show what {} waited for.", recording.label(late))});
 }
 
 }  // namespace overlap

@@ -25,7 +25,8 @@ std::vector<bool> successors_of(const Recording& recording, int first) {
 std::vector<Hop> path_between(const Recording& recording, int first, int second) {
   // Breadth first and backwards. Edges point to earlier steps, so nothing before `first` matters.
   std::unordered_map<int, Hop> onward;
-  for (std::deque<int> queue{second}; !queue.empty() && !onward.contains(first); queue.pop_front()) {
+  for (std::deque<int> queue{second}; !queue.empty() && !onward.contains(first);
+       queue.pop_front()) {
     for (const Edge& edge : recording.steps()[queue.front()].after) {
       if (edge.from < first) continue;
       if (onward.try_emplace(edge.from, Hop{edge.from, queue.front(), edge.link}).second) {

@@ -68,7 +68,8 @@ int blocks_started_before(const Execution& execution, Nanos moment) {
 
 int kernels_resident_at(const Trace& trace, Nanos moment) {
   return static_cast<int>(std::ranges::count_if(trace.operations, [&](const Operation& operation) {
-    return operation.action == Action::kKernel && operation.start <= moment && moment < operation.end;
+    return operation.action == Action::kKernel && operation.start <= moment &&
+           moment < operation.end;
   }));
 }
 

@@ -76,7 +76,8 @@ const Recording& recorded(const std::string& scenario) {
   static std::map<std::string, Recording> recordings;
   auto found = recordings.find(scenario);
   if (found == recordings.end()) {
-    found = recordings.try_emplace(scenario, load_trace(trace_folder / (scenario + ".jsonl"))).first;
+    found =
+        recordings.try_emplace(scenario, load_trace(trace_folder / (scenario + ".jsonl"))).first;
   }
   CLAIM(ran_cleanly(found->second));
   return found->second;

@@ -37,7 +37,8 @@ Finding answer_is(std::string_view what, std::int64_t answer, std::int64_t truth
 
 // These jobs kept their rendezvous, in every round: `parties` of them were resident at once.
 // By default, that is all of them.
-Finding resident_together(const Recording& recording, const std::vector<int>& jobs, int parties = 0);
+Finding resident_together(const Recording& recording, const std::vector<int>& jobs,
+                          int parties = 0);
 
 // Nothing in the program makes job `second` wait for job `first`.
 Finding independent(const Recording& recording, int first, int second);

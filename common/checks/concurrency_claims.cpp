@@ -19,7 +19,8 @@ std::string names_of(const Recording& recording, const std::vector<int>& jobs, i
 }
 
 Finding never_ran(const Recording& recording, int job) {
-  return failed(Cause::kMissingWork, fmt::format("{} never ran.", recording.trace().jobs[job].name));
+  return failed(Cause::kMissingWork,
+                fmt::format("{} never ran.", recording.trace().jobs[job].name));
 }
 
 // Looks at the moment before the first of the executions gave up waiting for the others.
@@ -41,19 +42,21 @@ Finding missed_meeting(const Recording& recording, const std::vector<const Execu
   if (any_would_do) {
     // Most of the absent ones were meant to wait. Explain one that was not, if there is one.
     std::ranges::stable_partition(absent, [&](int step) {
-      return std::ranges::none_of(residents, [&](int other) { return ordered(recording, other, step); });
+      return std::ranges::none_of(residents,
+                                  [&](int other) { return ordered(recording, other, step); });
     });
   }
   if (absent.empty()) {
-    return failed_because(recording, fmt::format("{} were released before they met.", expected), {});
+    return failed_because(recording, fmt::format("{} were released before they met.", expected),
+                          {});
   }
   const std::size_t present = residents.size();
-  std::string message =
-      fmt::format("Expected {} to be resident together. {}", expected,
-                  present == 0   ? "Not even one had all its blocks there."
-                  : present == 1 ? "At most 1 was."
-                                 : fmt::format("At most {} were.", present));
-  return failed_because(recording, std::move(message), explain_absence(recording, residents, absent.front()));
+  std::string message = fmt::format("Expected {} to be resident together. {}", expected,
+                                    present == 0   ? "Not even one had all its blocks there."
+                                    : present == 1 ? "At most 1 was."
+                                                   : fmt::format("At most {} were.", present));
+  return failed_because(recording, std::move(message),
+                        explain_absence(recording, residents, absent.front()));
 }
 
 }  // namespace
@@ -131,9 +134,10 @@ Finding returned_without_waiting_for(const Recording& recording, int held) {
     return never_ran(recording, held);
   }
   const int step = recording.steps_of_job(held).front();
-  const std::string expected = fmt::format("Expected the function to return while {} was still "
-                                           "running. It did not.",
-                                           recording.label(step));
+  const std::string expected = fmt::format(
+      "Expected the function to return while {} was still "
+      "running. It did not.",
+      recording.label(step));
   if (const int wait = host_wait_behind(recording, step); wait != kNone) {
     return failed_because(recording, expected, explain_host_wait(recording, step, wait));
   }
@@ -149,7 +153,8 @@ Finding returned_without_waiting_for(const Recording& recording, int held) {
   for (const Call& call : trace.calls) {
     if (running == nullptr || !call.by_student) continue;
     if (2 * (call.end - call.start) > running->end - running->start) {
-      return failed(Cause::kImplicitSync, expected, call.line, call.name + " kept the host waiting.");
+      return failed(Cause::kImplicitSync, expected, call.line,
+                    call.name + " kept the host waiting.");
     }
   }
   return failed_because(recording, expected + " No CUDA call was to blame: does it sleep or spin?",
@@ -160,10 +165,10 @@ Finding waited_for(const Recording& recording, const std::vector<int>& jobs) {
   for (const int job : jobs) {
     for (const int step : recording.steps_of_job(job)) {
       if (host_wait_behind(recording, step) != kNone) continue;
-      return failed(Cause::kRace, "The function returned before its work was known to be done.",
-                    recording.line_of(step),
-                    fmt::format("{} was launched, and the host never waited for it.",
-                                recording.label(step)));
+      return failed(
+          Cause::kRace, "The function returned before its work was known to be done.",
+          recording.line_of(step),
+          fmt::format("{} was launched, and the host never waited for it.", recording.label(step)));
     }
   }
   return passed();

@@ -26,8 +26,8 @@ Finding blame(const Call& call) {
     return {Status::kInconclusive, fmt::format("The GPU itself failed, with {}.", call.error)};
   }
   if (kernel_fault) {
-    return failed(Cause::kCudaError, fmt::format("A kernel faulted with {}.", call.error), call.line,
-                  fmt::format("{} was the first call to report it.", name));
+    return failed(Cause::kCudaError, fmt::format("A kernel faulted with {}.", call.error),
+                  call.line, fmt::format("{} was the first call to report it.", name));
   }
   if (!call.by_student) {
     return failed(Cause::kCudaError,
@@ -46,9 +46,8 @@ Finding miscounted(const Recording& recording, int job, Cause cause) {
   const Trace& trace = recording.trace();
   const std::size_t runs = recording.executions_of(job).size();
   const std::string& name = trace.jobs[job].name;
-  const auto launch = std::ranges::find(trace.calls, job, [](const Call& call) {
-    return call.request.job;
-  });
+  const auto launch =
+      std::ranges::find(trace.calls, job, [](const Call& call) { return call.request.job; });
   const Line line = launch == trace.calls.end() ? Line{} : launch->line;
   return failed(cause,
                 fmt::format("Expected {} to run {}. It {}.", name, times(trace.rounds),
@@ -61,13 +60,13 @@ Finding race_free(const Recording& recording) {
   if (!race) return passed();
   const auto verb = [](bool writes) { return writes ? "writes" : "reads"; };
   const Line line = recording.line_of(race->second);
-  return failed(
-      Cause::kRace, "The result depends on timing, whether or not it came out right this time.",
-      line ? line : recording.line_of(race->first),
-      fmt::format("{} {} {}, which {} {}, and nothing makes one wait for the other.",
-                  recording.label(race->second), verb(race->second_writes),
-                  recording.trace().buffers[race->buffer].name, recording.label(race->first),
-                  verb(race->first_writes)));
+  return failed(Cause::kRace,
+                "The result depends on timing, whether or not it came out right this time.",
+                line ? line : recording.line_of(race->first),
+                fmt::format("{} {} {}, which {} {}, and nothing makes one wait for the other.",
+                            recording.label(race->second), verb(race->second_writes),
+                            recording.trace().buffers[race->buffer].name,
+                            recording.label(race->first), verb(race->first_writes)));
 }
 
 }  // namespace
@@ -126,9 +125,9 @@ Finding work_is_right(const Recording& recording) {
 Finding only_course_kernels(const Recording& recording) {
   for (const Call* call : student_calls(recording, Action::kKernel)) {
     if (call->request.job == kNone) {
-      return failed(Cause::kTaskRule, "This task allows only the course's kernels.", call->line,
-                    fmt::format("The checks cannot tell what {} reads and writes.",
-                                call->request.kernel));
+      return failed(
+          Cause::kTaskRule, "This task allows only the course's kernels.", call->line,
+          fmt::format("The checks cannot tell what {} reads and writes.", call->request.kernel));
     }
   }
   return passed();

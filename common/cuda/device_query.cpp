@@ -96,7 +96,9 @@ void require_gpu() {
 Device query_device() {
   require_gpu();
   const bool modelled = dlsym(RTLD_DEFAULT, "overlap_model_cannot_run") != nullptr;
-  Device device{.kind = modelled ? "model" : "gpu", .driver_version = driver_version(), .runtime_version = CUDART_VERSION};
+  Device device{.kind = modelled ? "model" : "gpu",
+                .driver_version = driver_version(),
+                .runtime_version = CUDART_VERSION};
   try {
     describe_gpu(device);
   } catch (const CudaError& error) {

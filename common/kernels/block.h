@@ -79,7 +79,8 @@ class Block {
   OVERLAP_ANYWHERE void compute(unsigned thread, unsigned threads) const {
     const Plan& job = plan();
     const std::uint64_t stride = std::uint64_t{grid_blocks_} * threads;
-    for (std::uint64_t i = std::uint64_t{index_} * threads + thread; i < kBufferWords; i += stride) {
+    for (std::uint64_t i = std::uint64_t{index_} * threads + thread; i < kBufferWords;
+         i += stride) {
       job.output[i] = combine(job.first_input[i], job.second_input[i], job_);
     }
   }

@@ -44,16 +44,16 @@ struct Stamp {
 
 // Written by the host and read by the device, in pinned memory.
 struct HostSignals {
-  unsigned open_gates;    // A bit for each.
-  unsigned activity;      // Changes with each CUDA call that could bring new work.
-  int threads_at_work;    // Those that are not waiting for the device.
+  unsigned open_gates;  // A bit for each.
+  unsigned activity;    // Changes with each CUDA call that could bring new work.
+  int threads_at_work;  // Those that are not waiting for the device.
 };
 
 // The part of the board that changes as blocks run. It is all zeros before a run.
 struct Tally {
   unsigned open_gates;  // The watchdog's copy, so that one block polls the host, not thousands.
   unsigned has_watchdog;
-  unsigned released;  // Once it is set, nothing waits any more.
+  unsigned released;    // Once it is set, nothing waits any more.
   unsigned watched_ns;  // How long the watchdog has had the GPU. It wraps around.
   unsigned blocks_started;
   unsigned blocks_resident;

@@ -24,7 +24,8 @@ class Wait {
   OVERLAP_ANYWHERE bool is_over(const Block& block, std::int64_t elapsed_ns, std::int64_t now_ns) {
     Tally& tally = board_.tally;
     if (!block.may_work()) {
-      watching_ = watching_ || (peek(tally.has_watchdog) == 0 && fetch_max(tally.has_watchdog, 1) == 0);
+      watching_ =
+          watching_ || (peek(tally.has_watchdog) == 0 && fetch_max(tally.has_watchdog, 1) == 0);
       if (watching_) watch(elapsed_ns);
       if (now_ns >= deadline_ns_) publish(tally.released, 1U);
       const bool released = peek(tally.released) != 0;

@@ -10,7 +10,8 @@ namespace {
 template <class List>
 void queue_by_urgency(List& to, List& from, typename List::iterator grid) {
   auto place = to.end();
-  while (place != to.begin() && std::prev(place)->launch->priority > grid->launch->priority) --place;
+  while (place != to.begin() && std::prev(place)->launch->priority > grid->launch->priority)
+    --place;
   to.splice(place, from, grid);
 }
 
@@ -25,9 +26,9 @@ BlockScheduler::BlockScheduler(const Profile& profile, Memory& memory,
 
 void BlockScheduler::add(Work& kernel) {
   const Launch& launch = std::get<Launch>(kernel.payload);
-  std::list<Grid> arrival{
-      {&kernel, &launch,
-       block_needs(device_, launch.threads(), launch.function->twin->registers, launch.shared_bytes)}};
+  std::list<Grid> arrival{{&kernel, &launch,
+                           block_needs(device_, launch.threads(), launch.function->twin->registers,
+                                       launch.shared_bytes)}};
   queue_by_urgency(outside_, arrival, arrival.begin());
 }
 

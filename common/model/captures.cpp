@@ -27,7 +27,8 @@ Captures::Position* Captures::position_of(int stream) {
 void Captures::begin(int stream, bool blocking, cudaStreamCaptureMode mode) {
   require(stream != kLegacyStream, cudaErrorStreamCaptureUnsupported);
   require(!streams_.contains(stream), cudaErrorIllegalState);
-  captures_.push_back({stream, mode, std::this_thread::get_id(), std::make_unique<Graph>(), blocking});
+  captures_.push_back(
+      {stream, mode, std::this_thread::get_id(), std::make_unique<Graph>(), blocking});
   streams_[stream] = {&captures_.back(), {}};
 }
 
@@ -36,8 +37,9 @@ std::unique_ptr<Graph> Captures::end(int stream) {
   require(found != streams_.end(), cudaErrorIllegalState);
   Capture& capture = *found->second.capture;
   if (capture.origin != stream) spoil(capture, cudaErrorStreamCaptureUnmatched);
-  require(capture.mode == cudaStreamCaptureModeRelaxed || capture.thread == std::this_thread::get_id(),
-          cudaErrorStreamCaptureWrongThread);
+  require(
+      capture.mode == cudaStreamCaptureModeRelaxed || capture.thread == std::this_thread::get_id(),
+      cudaErrorStreamCaptureWrongThread);
 
   const std::vector<bool> joined = capture.graph->covered_by(found->second.last);
   const bool spoilt = capture.spoilt;

@@ -79,13 +79,17 @@ Launch Context::make_launch(const cudaKernelNodeParams& parameters) {
   const dim3 block = parameters.blockDim;
   const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;
   require(threads >= 1 && threads <= 1024 && block.z <= 64);
-  require(grid.x >= 1 && grid.x <= INT32_MAX && grid.y >= 1 && grid.y <= UINT16_MAX && grid.z >= 1 &&
-          grid.z <= UINT16_MAX);
+  require(grid.x >= 1 && grid.x <= INT32_MAX && grid.y >= 1 && grid.y <= UINT16_MAX &&
+          grid.z >= 1 && grid.z <= UINT16_MAX);
   require(parameters.sharedMemBytes <= static_cast<unsigned>(function.most_shared_bytes));
   require(parameters.kernelParams != nullptr);
 
   const auto* argument = static_cast<const std::byte*>(parameters.kernelParams[0]);
-  Launch launch{parameters.func, &function, grid, block, static_cast<int>(parameters.sharedMemBytes),
+  Launch launch{parameters.func,
+                &function,
+                grid,
+                block,
+                static_cast<int>(parameters.sharedMemBytes),
                 {argument, argument + function.twin->argument_bytes}};
   require(blocks_per_sm(profile, function, launch.threads(), launch.shared_bytes) > 0,
           cudaErrorLaunchOutOfResources);
@@ -95,8 +99,10 @@ Launch Context::make_launch(const cudaKernelNodeParams& parameters) {
 
 Copy Context::make_copy(void* target, const void* source, std::size_t bytes, cudaMemcpyKind kind) {
   Copy copy{target, source, bytes, memory.kind_of(target, bytes), memory.kind_of(source, bytes)};
-  const bool names_device_source = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-  const bool names_device_target = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool names_device_source =
+      kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  const bool names_device_target =
+      kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   require(!(names_device_source && copy.from == MemoryKind::kPageable) &&
           !(names_device_target && copy.to == MemoryKind::kPageable));
   return copy;
@@ -155,7 +161,8 @@ void Context::copy(const Stream& stream, Copy copy, bool synchronous) {
       copy.staged.assign(source, source + copy.bytes);
     }
   }
-  const std::vector<int> earlier = sources_of(order_.before_next_in(stream.number, stream.blocking));
+  const std::vector<int> earlier =
+      sources_of(order_.before_next_in(stream.number, stream.blocking));
   const int id = issue(stream, std::move(copy));
   if (wait == CopyWait::kForEarlierWork) await(earlier);
   if (wait == CopyWait::kForTheCopy) await({id});
@@ -165,7 +172,8 @@ void Context::record(const Stream& stream, Event& event) {
   if (captures.record(stream.number, event.number)) return;
   event.time = std::make_shared<Nanos>();
   // To read the clock, the GPU must stop at the record. Mere order needs no entry of its own.
-  event.record = enqueue(stream, Marker{event.timed, [time = event.time](Nanos now) { *time = now; }});
+  event.record =
+      enqueue(stream, Marker{event.timed, [time = event.time](Nanos now) { *time = now; }});
 }
 
 void Context::wait(const Stream& stream, const Event& event) {
@@ -180,9 +188,9 @@ void Context::launch_graph(const Stream& stream, Executable& executable) {
   Payload entry = Marker{.takes_connection = true};
   captures.add(stream.number, entry);  // Only for its errors.
   const int begin = enqueue(stream, std::move(entry), {executable.last_launch});
-  const int end = submit_nodes(*executable.graph, begin,
-                               executable.uses_node_priority ? std::nullopt
-                                                             : std::optional(stream.priority));
+  const int end =
+      submit_nodes(*executable.graph, begin,
+                   executable.uses_node_priority ? std::nullopt : std::optional(stream.priority));
   executable.last_launch = enqueue(stream, Marker{}, {end});
 }
 

@@ -16,7 +16,8 @@ class CourseBlock : public ResidentBlock {
         wait_(*job.board, start.now),
         threads_(start.threads),
         first_word_(std::uint64_t{start.index} * start.threads),
-        last_look_(start.now), overhead_(overhead) {
+        last_look_(start.now),
+        overhead_(overhead) {
     block_.arrive(start.grid, start.sm, start.now + kBlockLatency);
   }
 
@@ -60,8 +61,8 @@ const KernelTwin* find_twin(std::string_view name) {
   static constexpr KernelTwin kLight{32, sizeof(Job), start_block<300>};
   static constexpr KernelTwin kHeavy{96, sizeof(Job), start_block<4'500>};
   if (name == "overlap::work_with_many_registers") return &kHeavy;
-  const bool light =
-      name == "overlap::work" || name == "overlap::work_untuned" || name == "overlap::work_unloaded";
+  const bool light = name == "overlap::work" || name == "overlap::work_untuned" ||
+                     name == "overlap::work_unloaded";
   return light ? &kLight : nullptr;
 }
 

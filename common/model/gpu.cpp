@@ -47,7 +47,8 @@ Gpu::Gpu(const Profile& profile, Memory& memory, int connections, int copy_conne
 void Gpu::route(Work& work) {
   const auto* marker = std::get_if<Marker>(&work.payload);
   if (work.stream == kNone || (marker != nullptr && !marker->takes_connection)) return;
-  work.connection = (std::holds_alternative<Copy>(work.payload) ? copying_ : compute_).choose(work.stream);
+  work.connection =
+      (std::holds_alternative<Copy>(work.payload) ? copying_ : compute_).choose(work.stream);
 }
 
 bool Gpu::has_room_for(const Work& work) const {

@@ -26,6 +26,7 @@ class Gpu {
   int submit(Work work, const std::vector<int>& after, Nanos now);
 
   [[nodiscard]] bool is_done(int id) const { return !live_.contains(id); }
+  [[nodiscard]] bool idle() const { return live_.empty(); }
   [[nodiscard]] std::vector<int> unfinished() const;
   [[nodiscard]] bool faulted() const { return blocks_.faulted(); }
 

@@ -8,7 +8,8 @@ namespace {
 std::uint32_t graphs_made = 0;
 
 cudaGraphExecUpdateResult compare(const Graph& old, const Graph& replacement, bool with_priority) {
-  if (old.nodes().size() != replacement.nodes().size()) return cudaGraphExecUpdateErrorTopologyChanged;
+  if (old.nodes().size() != replacement.nodes().size())
+    return cudaGraphExecUpdateErrorTopologyChanged;
   for (std::size_t i = 0; i < old.nodes().size(); ++i) {
     const Node& before = *old.nodes()[i];
     const Node& after = *replacement.nodes()[i];

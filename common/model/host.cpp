@@ -57,7 +57,7 @@ Host::Visit::Visit() {
 
 Host::Visit::~Visit() {
   Host& host = get();
-  if (host.memory_ != nullptr) host.memory_->close();
+  if (host.gpu_ != nullptr && host.gpu_->idle()) host.memory_->close();
   if (host.threads_.size() > 1) this_thread->cpu_time_at_exit = read_clock(this_thread->cpu_clock);
   this_thread->state = Thread::kInProgram;
   host.mutex_.unlock();

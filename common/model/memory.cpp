@@ -12,14 +12,17 @@ namespace {
 
 constexpr std::size_t kAlignment = 512;
 
-std::size_t aligned(std::size_t bytes) { return (bytes + kAlignment - 1) / kAlignment * kAlignment; }
+std::size_t aligned(std::size_t bytes) {
+  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+}
 
 }  // namespace
 
 Memory::Memory(std::size_t device_bytes) : capacity_(device_bytes) {
   // Only addresses: a page costs memory once it is written. The hint makes traces repeat exactly.
   auto* const hint = reinterpret_cast<void*>(0x20'0000'0000);  // NOLINT(performance-no-int-to-ptr)
-  void* mapped = mmap(hint, capacity_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* mapped =
+      mmap(hint, capacity_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapped == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "reserving the model's device memory");
   }

@@ -28,8 +28,8 @@ class Memory {
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::size_t used() const { return used_; }
 
-  // Device memory is open only while the model works on it. So host code that dereferences a
-  // device pointer crashes, as it would beside a GPU.
+  // Device memory is closed whenever the GPU is idle, so that host code that dereferences a device
+  // pointer crashes, as it would beside a real one. Closing it after every call would be slow.
   void open();
   void close();
 

@@ -34,8 +34,8 @@ int blocks_per_sm(const Profile& profile, const Function& function, int threads,
   cudaOccDeviceState state;
   state.carveoutConfig = function.preferred_carveout;
   cudaOccResult result{};
-  require(cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &attributes, &state, threads,
-                                                  shared_bytes) == CUDA_OCC_SUCCESS);
+  require(cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &attributes, &state,
+                                                  threads, shared_bytes) == CUDA_OCC_SUCCESS);
   return result.activeBlocksPerMultiprocessor;
 }
 

@@ -28,9 +28,9 @@ inline constexpr Nanos kCallCost = 6'000;
 inline constexpr Nanos kLaunchCost = 10'800;
 inline constexpr Nanos kInstantiateCost = 60'000;
 inline constexpr Nanos kKernelLatency = 1'500;  // From ready to its first block.
-inline constexpr Nanos kGridSwitch = 300;       // From one grid's last block to the next one's first.
-inline constexpr Nanos kBlockLatency = 700;     // From a block's placement to its first instruction.
-inline constexpr Nanos kMostSmSkew = 300;       // SMs differ in how soon they report a block's end.
+inline constexpr Nanos kGridSwitch = 300;    // From one grid's last block to the next one's first.
+inline constexpr Nanos kBlockLatency = 700;  // From a block's placement to its first instruction.
+inline constexpr Nanos kMostSmSkew = 300;    // SMs differ in how soon they report a block's end.
 inline constexpr Nanos kCopyLatency = 5'000;
 inline constexpr Nanos kHostFunctionLatency = 20'000;
 

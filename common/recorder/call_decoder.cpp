@@ -18,16 +18,16 @@ cudaStream_t stream_argument(const auto& arguments) {
 void decode_work(const auto& arguments, Objects& objects, Call& call) {
   Request& request = call.request;
   if constexpr (requires { arguments.gridDim; }) {
-    request = kernel_request({const_cast<void*>(arguments.func), arguments.gridDim,
-                              arguments.blockDim, static_cast<unsigned>(arguments.sharedMem),
-                              arguments.args, nullptr},
-                             objects.hooks());
+    request =
+        kernel_request({const_cast<void*>(arguments.func), arguments.gridDim, arguments.blockDim,
+                        static_cast<unsigned>(arguments.sharedMem), arguments.args, nullptr},
+                       objects.hooks());
   } else if constexpr (requires { arguments.config; }) {
     const cudaLaunchConfig_t& config = *arguments.config;
-    request = kernel_request({const_cast<void*>(arguments.func), config.gridDim, config.blockDim,
-                              static_cast<unsigned>(config.dynamicSmemBytes), arguments.args,
-                              nullptr},
-                             objects.hooks());
+    request =
+        kernel_request({const_cast<void*>(arguments.func), config.gridDim, config.blockDim,
+                        static_cast<unsigned>(config.dynamicSmemBytes), arguments.args, nullptr},
+                       objects.hooks());
     for (unsigned i = 0; i < config.numAttrs; ++i) {
       const cudaLaunchAttribute& attribute = config.attrs[i];
       if (attribute.id == cudaLaunchAttributePriority) request.priority = attribute.val.priority;
@@ -50,8 +50,8 @@ void decode_creation(const auto& arguments, Objects& objects, Call& call) {
     int priority = 0;
     cudaStreamGetFlags(*arguments.pStream, &flags);
     cudaStreamGetPriority(*arguments.pStream, &priority);
-    call.stream = objects.add_stream(*arguments.pStream,
-                                     {(flags & cudaStreamNonBlocking) == 0, priority});
+    call.stream =
+        objects.add_stream(*arguments.pStream, {(flags & cudaStreamNonBlocking) == 0, priority});
   } else if constexpr (requires { cudaEvent_t{*arguments.event}; }) {
     EventInfo info;
     if constexpr (requires { arguments.flags; }) {
@@ -126,7 +126,7 @@ CallType with_decoder(CallType type) {
 }
 
 #define DECODED(name, uses, ...) \
-  { CUPTI_RUNTIME_TRACE_CBID_##name, with_decoder<name##_params, Uses::uses>(__VA_ARGS__) }
+  {CUPTI_RUNTIME_TRACE_CBID_##name, with_decoder<name##_params, Uses::uses>(__VA_ARGS__)}
 #define PLAIN(name, ...) DECODED(name, kNoStream, __VA_ARGS__)
 // Under `--default-stream per-thread` each of these calls has a twin.
 #define STREAMED(name, twin, ...) \

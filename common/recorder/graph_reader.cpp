@@ -75,7 +75,8 @@ class Reader {
   int add_node(cudaGraphNode_t node, const std::vector<int>& before) {
     if (const auto known = positions_.find(node); known != positions_.end()) return known->second;
     std::vector<int> after;
-    for (cudaGraphNode_t earlier : dependencies_of(node)) after.push_back(add_node(earlier, before));
+    for (cudaGraphNode_t earlier : dependencies_of(node))
+      after.push_back(add_node(earlier, before));
     if (after.empty()) after = before;
 
     cudaGraphNodeType type = cudaGraphNodeTypeEmpty;

@@ -74,7 +74,8 @@ int Objects::update_kernel_node(cudaGraphExec_t handle, cudaGraphNode_t node, Re
   const int index = graphs[current].executable;
   GraphInfo info = graphs[current];
   const auto& handles = executables_[index].handles;
-  const auto position = static_cast<std::size_t>(std::ranges::find(handles, node) - handles.begin());
+  const auto position =
+      static_cast<std::size_t>(std::ranges::find(handles, node) - handles.begin());
   if (position < info.nodes.size()) {
     request.priority = info.nodes[position].request.priority;
     info.nodes[position].request = std::move(request);

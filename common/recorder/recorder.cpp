@@ -30,8 +30,8 @@ Nanos now() {
 
 // Calls that say nothing about the program, and that polling loops are full of.
 bool is_noise(std::string_view name) {
-  return name.starts_with("__") || name.starts_with("cudaGetError") ||
-         name == "cudaGetLastError" || name == "cudaPeekAtLastError" || name == "cudaGetKernel";
+  return name.starts_with("__") || name.starts_with("cudaGetError") || name == "cudaGetLastError" ||
+         name == "cudaPeekAtLastError" || name == "cudaGetKernel";
 }
 
 bool waits(const CallType& type) {
@@ -63,8 +63,8 @@ class Session {
     call.by_student = !call.frames.empty();
     // A few calls return a struct. None of those can fail.
     const bool has_status = call.name != "cudaCreateChannelDesc";
-    const auto status = has_status ? *static_cast<cudaError_t*>(data.functionReturnValue)
-                                   : cudaSuccess;
+    const auto status =
+        has_status ? *static_cast<cudaError_t*>(data.functionReturnValue) : cudaSuccess;
     if (status != cudaSuccess) call.error = cudaGetErrorName(status);
 
     const std::lock_guard lock(mutex_);

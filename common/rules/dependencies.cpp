@@ -155,7 +155,8 @@ class Builder {
     }
     for (const int operation : operations_of_[index_]) {
       const int node = trace_.operations[operation].node;
-      if (node >= 0 && node < std::ssize(graph.nodes)) steps_[begin + 1 + node].operation = operation;
+      if (node >= 0 && node < std::ssize(graph.nodes))
+        steps_[begin + 1 + node].operation = operation;
     }
     last_launches_[graph.executable] = add(std::move(end));
     order_.append(last_launches_[graph.executable], call().stream, blocking());

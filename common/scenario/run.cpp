@@ -54,7 +54,9 @@ Buffer Run::buffer(const std::string& name) {
   return buffer;
 }
 
-Word* Run::pointer(Buffer buffer) const { return Workbench::get().buffer(static_cast<int>(buffer)); }
+Word* Run::pointer(Buffer buffer) const {
+  return Workbench::get().buffer(static_cast<int>(buffer));
+}
 
 MeetingPoint Run::meeting(int parties) {
   const MeetingPoint point{next_index(meetings_.size(), kMaxMeetings, "meetings")};
@@ -94,10 +96,10 @@ Job Run::job(const JobSpec& spec) {
   const Buffer output = spec.output ? *spec.output : buffer("the output of " + spec.name);
   const Buffer other_input = spec.other_input.value_or(output);
   const int tiles = spec.tiles > 0 ? spec.tiles : spec.blocks;
-  const JobInfo& info = trace_.jobs.emplace_back(JobInfo{
-      spec.name, static_cast<int>(input), static_cast<int>(other_input), static_cast<int>(output),
-      spec.clears_output, index_or_none(spec.meeting), index_or_none(spec.gate), tiles,
-      spec.tile_us * kMicrosecond});
+  const JobInfo& info = trace_.jobs.emplace_back(
+      JobInfo{spec.name, static_cast<int>(input), static_cast<int>(other_input),
+              static_cast<int>(output), spec.clears_output, index_or_none(spec.meeting),
+              index_or_none(spec.gate), tiles, spec.tile_us * kMicrosecond});
   plans_.push_back({pointer(input), pointer(other_input), pointer(output), tiles,
                     static_cast<int>(info.tile_ns), info.meeting, info.gate, spec.free_block});
   return {spec.blocks,  spec.threads, spec.shared_bytes,       tiles,

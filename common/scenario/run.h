@@ -72,7 +72,9 @@ class Run {
   void expect_rounds(int rounds) { trace_.rounds = rounds; }
 
   void launch(Job job, cudaStream_t stream, Kernel kernel = work);
-  void launch(Job job, const Stream& stream, Kernel kernel = work) { launch(job, stream.get(), kernel); }
+  void launch(Job job, const Stream& stream, Kernel kernel = work) {
+    launch(job, stream.get(), kernel);
+  }
 
   // Returns once `blocks` blocks of the job have started, or it is clear that they never will.
   void wait_until_started(const Job& job, int blocks = 1);

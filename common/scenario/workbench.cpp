@@ -70,8 +70,9 @@ void Workbench::reset() {
                                     device_.shared_bytes_per_block));
   }
   std::atomic_ref(signals().open_gates) = 0;
-  write(board(),
-        Board{.host = signals_on_device_, .stamps = stamps_.get(), .patience_ns = kDefaultPatience});
+  write(
+      board(),
+      Board{.host = signals_on_device_, .stamps = stamps_.get(), .patience_ns = kDefaultPatience});
 }
 
 void Workbench::copy(void* target, const void* source, std::size_t bytes) {

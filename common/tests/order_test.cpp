@@ -42,7 +42,9 @@ TEST_CASE("a stream orders its own work and no other") {
 }
 
 TEST_CASE("the legacy stream separates blocking streams only") {
-  const auto fill = [](TraceBuilder& program, int, int) { program.call(Action::kFill, kLegacyStream); };
+  const auto fill = [](TraceBuilder& program, int, int) {
+    program.call(Action::kFill, kLegacyStream);
+  };
   CHECK(order_around(true, fill) == "default-stream");
   CHECK(order_around(false, fill) == "unordered");
 }
@@ -63,12 +65,19 @@ TEST_CASE("a wait binds to the record that is current at the call") {
 
 TEST_CASE("the host orders what it has waited for") {
   using Program = TraceBuilder;
-  CHECK(order_around(false, [](Program& p, int a, int) { p.call(Action::kSyncStream, a); }) == "host-sync");
-  CHECK(order_around(false, [](Program& p, int, int b) { p.call(Action::kSyncStream, b); }) == "unordered");
-  CHECK(order_around(false, [](Program& p, int, int) { p.call(Action::kSyncDevice); }) == "host-sync");
-  CHECK(order_around(false, [](Program& p, int, int) { p.call(Action::kFree).request.target = 1; }) == "implicit-sync");
+  CHECK(order_around(false, [](Program& p, int a, int) { p.call(Action::kSyncStream, a); }) ==
+        "host-sync");
+  CHECK(order_around(false, [](Program& p, int, int b) { p.call(Action::kSyncStream, b); }) ==
+        "unordered");
+  CHECK(order_around(false, [](Program& p, int, int) { p.call(Action::kSyncDevice); }) ==
+        "host-sync");
+  CHECK(order_around(false, [](Program& p, int, int) {
+          p.call(Action::kFree).request.target = 1;
+        }) == "implicit-sync");
   CHECK(order_around(false, [](Program& p, int, int) { p.call(Action::kFree); }) == "unordered");
-  CHECK(order_around(false, [](Program& p, int a, int) { p.call(Action::kSyncStream, a).error = "cudaErrorNotReady"; }) == "unordered");
+  CHECK(order_around(false, [](Program& p, int a, int) {
+          p.call(Action::kSyncStream, a).error = "cudaErrorNotReady";
+        }) == "unordered");
 }
 
 TEST_CASE("a wait on another thread orders nothing until it has returned") {
@@ -79,7 +88,8 @@ TEST_CASE("a wait on another thread orders nothing until it has returned") {
 
 TEST_CASE("whether a copy holds the host depends on its direction and its memory") {
   const auto copying = [](bool synchronous, const Operation& how) {
-    return order_around(false, [&](TraceBuilder& program, int a, int) { program.copy(a, synchronous, how); });
+    return order_around(
+        false, [&](TraceBuilder& program, int a, int) { program.copy(a, synchronous, how); });
   };
   CHECK(copying(false, {.to_host = true, .pageable = true}) == "pageable-copy");
   CHECK(copying(false, {.to_host = true}) == "unordered");
@@ -109,14 +119,18 @@ TEST_CASE("a race needs a write, the same bytes, and no order") {
   const int b = program.stream();
   const auto fill = [&](int stream, std::uint64_t offset) {
     program.call(Action::kFill, stream).request = {
-        .action = Action::kFill, .target = program.trace.buffers[shared].address + offset, .bytes = 8};
+        .action = Action::kFill,
+        .target = program.trace.buffers[shared].address + offset,
+        .bytes = 8};
   };
   bool races = false;
   SUBCASE("two readers") { program.launch(a, shared), program.launch(b, shared); }
   SUBCASE("ordered") { program.launch(a, kNone, shared), program.launch(a, shared); }
   SUBCASE("different bytes") { fill(a, 0), fill(b, 8); }
   SUBCASE("the same bytes") { fill(a, 0), fill(b, 4), races = true; }
-  SUBCASE("read after write") { program.launch(a, kNone, shared), program.launch(b, shared), races = true; }
+  SUBCASE("read after write") {
+    program.launch(a, kNone, shared), program.launch(b, shared), races = true;
+  }
   SUBCASE("a write that waits for only the last reader") {
     program.launch(a, shared), program.launch(b, shared), program.launch(b, kNone, shared);
     races = true;

@@ -20,7 +20,8 @@ std::string text_of(const Trace& trace) {
 std::string sample() {
   TraceBuilder program;
   program.launch(program.stream());
-  program.trace.executions = {{0, false, 0, {{5, 1'798'877'075'234'085'761, 1'798'877'075'234'085'799}}}};
+  program.trace.executions = {
+      {0, false, 0, {{5, 1'798'877'075'234'085'761, 1'798'877'075'234'085'799}}}};
   return text_of(program.trace);
 }
 
@@ -44,10 +45,10 @@ std::string edited(std::string text, const std::string& from, const std::string&
 
 }  // namespace
 
-#define CHECK_ERROR(text, expected)                                     \
-  do {                                                                  \
-    const std::string error = error_in(text);                           \
-    CHECK_MESSAGE(error.find(expected) != std::string::npos, error);    \
+#define CHECK_ERROR(text, expected)                                  \
+  do {                                                               \
+    const std::string error = error_in(text);                        \
+    CHECK_MESSAGE(error.find(expected) != std::string::npos, error); \
   } while (false)
 
 TEST_CASE("times on the GPU's clock survive to the nanosecond") {

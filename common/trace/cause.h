@@ -41,12 +41,31 @@ enum class Cause {
 
 template <>
 struct Names<Cause> {
-  static constexpr auto kAll = std::to_array<std::string_view>(
-      {"unknown", "stream-order", "default-stream", "event-wait", "host-sync", "implicit-sync",
-       "pageable-copy", "launch-queue-full", "launch-bound", "lazy-load", "shared-connection",
-       "grid-limit", "behind-earlier-grid", "no-sm-room", "carveout", "copy-engine", "race",
-       "wrong-result", "missing-work", "task-rule", "cuda-error", "compile-error", "crash",
-       "timeout", "missing-file"});
+  static constexpr auto kAll = std::to_array<std::string_view>({"unknown",
+                                                                "stream-order",
+                                                                "default-stream",
+                                                                "event-wait",
+                                                                "host-sync",
+                                                                "implicit-sync",
+                                                                "pageable-copy",
+                                                                "launch-queue-full",
+                                                                "launch-bound",
+                                                                "lazy-load",
+                                                                "shared-connection",
+                                                                "grid-limit",
+                                                                "behind-earlier-grid",
+                                                                "no-sm-room",
+                                                                "carveout",
+                                                                "copy-engine",
+                                                                "race",
+                                                                "wrong-result",
+                                                                "missing-work",
+                                                                "task-rule",
+                                                                "cuda-error",
+                                                                "compile-error",
+                                                                "crash",
+                                                                "timeout",
+                                                                "missing-file"});
 };
 
 // A line of the student's file, or 0 for none.

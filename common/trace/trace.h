@@ -127,7 +127,7 @@ struct Operation {
   int threads = 0;
   int registers = 0;
   int shared_bytes = 0;
-  int carveout_bytes = 0;  // The share of each SM's memory that was set up as shared memory.
+  int carveout_bytes = 0;       // The share of each SM's memory that was set up as shared memory.
   bool carveout_fixed = false;  // The kernel has a preference, and takes no other.
   std::uint64_t bytes = 0;
   bool from_host = false;
@@ -164,8 +164,8 @@ struct BlockStamp {
 // One run of one job, as its own blocks reported it.
 struct Execution {
   int job = kNone;
-  bool gave_up = false;     // Its meeting never happened, or its gate never opened.
-  Nanos longest_pause = 0;  // While another process had the GPU.
+  bool gave_up = false;            // Its meeting never happened, or its gate never opened.
+  Nanos longest_pause = 0;         // While another process had the GPU.
   std::vector<BlockStamp> blocks;  // By block index.
 };
 
@@ -193,7 +193,7 @@ struct Trace {
   std::optional<Control> control;
   std::optional<Failure> failure;
   std::string unsupported;  // The call or kernel at which the model had to stop.
-  std::string output;  // What the student's code printed.
+  std::string output;       // What the student's code printed.
   std::map<std::string, std::vector<std::int64_t>> notes;  // Values that the scenario saw.
 
   std::vector<StreamInfo> streams;

@@ -10,8 +10,8 @@ namespace {
 void require_index(const char* what, int index, std::size_t count, bool required = true) {
   if (index == kNone && !required) return;
   if (index < 0 || static_cast<std::size_t>(index) >= count) {
-    throw TraceError(
-        fmt::format("the trace is inconsistent: it refers to {} {}, but has {}", what, index, count));
+    throw TraceError(fmt::format("the trace is inconsistent: it refers to {} {}, but has {}", what,
+                                 index, count));
   }
 }
 

@@ -52,7 +52,8 @@ std::string shell_word(const std::string& text) {
 }
 
 ReportContext context_for(const CheckReport& report, const CheckOptions& options) {
-  ReportContext context{report.device, report.seed, "lab.cu", options.solution ? " --solution" : ""};
+  ReportContext context{report.device, report.seed, "lab.cu",
+                        options.solution ? " --solution" : ""};
   if (!options.file.empty()) {
     context.file_name = options.file.filename();
     context.options = " --file " + shell_word(options.file);

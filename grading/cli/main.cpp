@@ -15,20 +15,25 @@ constexpr int kUsageError = 2;
 // Short, because people copy it from a failure into a command.
 std::uint64_t fresh_seed() { return std::random_device{}() % 1'000'000; }
 
-void add_run_options(CLI::App& command, std::vector<std::string>& labs, std::uint64_t& seed, DeviceChoice& choice) {
+void add_run_options(CLI::App& command, std::vector<std::string>& labs, std::uint64_t& seed,
+                     DeviceChoice& choice) {
   command.add_option("labs", labs, "1, 01 or the folder's name. None means all.")->type_name("LAB");
   seed = fresh_seed();
   command.add_option("--seed", seed, "Use the inputs of an earlier run.")
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 52).description(""));
-  auto* device = command.add_option("--device", choice.device, "auto: the GPU if there is one, else the model.")
-                     ->check(CLI::IsMember({"auto", "gpu", "model"}));
+  auto* device =
+      command
+          .add_option("--device", choice.device, "auto: the GPU if there is one, else the model.")
+          ->check(CLI::IsMember({"auto", "gpu", "model"}));
   const auto choose_model = [&choice, device](const std::string& name) {
     if (device->count() > 0 && device->as<std::string>() == "gpu") {
       throw CLI::ValidationError("--model cannot go with --device gpu");
     }
     choice = {"model", CLI::detail::to_lower(name)};
   };
-  command.add_option_function<std::string>("--model", choose_model, "Run on the model of this GPU. The default is h100.")
+  command
+      .add_option_function<std::string>("--model", choose_model,
+                                        "Run on the model of this GPU. The default is h100.")
       ->type_name("NAME");
 }
 
@@ -36,7 +41,8 @@ void add_check(CLI::App& app, int& status) {
   auto options = std::make_shared<CheckOptions>();
   CLI::App& command = *app.add_subcommand("check", "Compile a lab, run it, and judge what ran.");
   add_run_options(command, options->labs, options->seed, options->device);
-  auto* solution = command.add_flag("--solution", options->solution, "Check the reference solution.");
+  auto* solution =
+      command.add_flag("--solution", options->solution, "Check the reference solution.");
   command.add_option("--file", options->file, "Check this file in place of the lab's lab.cu.")
       ->check(CLI::ExistingFile)
       ->excludes(solution);
@@ -81,7 +87,8 @@ void add_progress_commands(CLI::App& app, int& status) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("A lab course on CUDA concurrency, with checks that prove what overlapped.", "overlap");
+  CLI::App app("A lab course on CUDA concurrency, with checks that prove what overlapped.",
+               "overlap");
   app.require_subcommand(1);
   app.footer("`./overlap test` runs the course's own tests.");
   int status = 0;

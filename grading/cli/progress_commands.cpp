@@ -16,7 +16,8 @@ int hint_command(const std::string& subject) {
   const bool names_a_task = dot != std::string::npos && subject.find('/') == std::string::npos;
   const Lab lab = names_a_task ? find_lab(subject.substr(0, dot)).only(subject) : find_lab(subject);
   const auto task = std::ranges::find_if(lab.tasks, [&](const Task& candidate) {
-    return names_a_task || progress.tasks[candidate.id].status.value_or(Status::kFail) == Status::kFail;
+    return names_a_task ||
+           progress.tasks[candidate.id].status.value_or(Status::kFail) == Status::kFail;
   });
   if (task == lab.tasks.end()) {
     fmt::print("No task of lab {} failed at the last check.\n", lab.id);
@@ -37,13 +38,14 @@ int hint_command(const std::string& subject) {
 int list_command() {
   Progress progress = Progress::load();
   for (const Lab& lab : all_labs()) {
-    fmt::print("{}  labs/{}/README.md\n", coloured(Colour::kBold, lab.id + " " + lab.title), lab.name);
+    fmt::print("{}  labs/{}/README.md\n", coloured(Colour::kBold, lab.id + " " + lab.title),
+               lab.name);
     for (const Task& task : lab.tasks) {
       const auto& [status, modelled, hints_shown] = progress.tasks[task.id];
       const std::string state =
           status ? fmt::format("{}{}", name_of(*status), modelled ? " (modelled)" : "") : "-";
-      fmt::print("  {:<18} {}  {} ({} {})\n", state, task.id, task.title,
-                 task.points, task.points == 1 ? "point" : "points");
+      fmt::print("  {:<18} {}  {} ({} {})\n", state, task.id, task.title, task.points,
+                 task.points == 1 ? "point" : "points");
     }
   }
   return 0;

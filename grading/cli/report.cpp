@@ -40,7 +40,8 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
   if (!finding.reason.empty()) {
     const auto [line, caller] = finding.line;
     const std::string from = caller == 0 ? "" : fmt::format(" (called from line {})", caller);
-    const std::string place = line == 0 ? "" : fmt::format("{}:{}{}: ", context.file_name, line, from);
+    const std::string place =
+        line == 0 ? "" : fmt::format("{}:{}{}: ", context.file_name, line, from);
     text += '\n' + wrapped(place + finding.reason, kIndent);
   }
   if (!task.output.empty()) {
@@ -54,7 +55,8 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
   if (finding.status == Status::kFail || finding.status == Status::kInconclusive) {
     text += coloured(Colour::kDim,
                      fmt::format("      Again: ./overlap check {}{} --task {} --seed {}\n", lab.id,
-                                 context.options, task.id, context.seed)) + '\n';
+                                 context.options, task.id, context.seed)) +
+            '\n';
   }
   return text;
 }
@@ -70,8 +72,8 @@ const Finding* whole_file_failure(const LabResult& lab) {
 }  // namespace
 
 std::string report_text(const LabResult& lab, const ReportContext& context) {
-  std::string text = coloured(Colour::kBold, fmt::format("Lab {}: {}", lab.id, lab.title)) +
-                     '\n' + wrapped(provenance(context.device), 0) + '\n';
+  std::string text = coloured(Colour::kBold, fmt::format("Lab {}: {}", lab.id, lab.title)) + '\n' +
+                     wrapped(provenance(context.device), 0) + '\n';
   if (!lab.compiler_messages.empty()) text += prefixed(lab.compiler_messages, "") + '\n';
   if (const Finding* failure = whole_file_failure(lab)) {
     text += fmt::format("{}  {} No task could run.\n", badge(Status::kFail), failure->message);

@@ -73,7 +73,8 @@ Finding first_error(const std::string& messages) {
 // The innermost line of lab.cu at each address. There is none in code from headers or from nvcc.
 void look_up(const fs::path& library, std::map<std::uint64_t, int>& lines) {
   Command command{layout().addr2line, {"--addresses", "--inlines", "-e", library}};
-  for (const auto& [address, line] : lines) command.arguments.push_back(fmt::format("{:x}", address));
+  for (const auto& [address, line] : lines)
+    command.arguments.push_back(fmt::format("{:x}", address));
   std::istringstream output(run_to_end(command, 10s).output);
   int* current = nullptr;
   for (std::string text; std::getline(output, text);) {
@@ -103,8 +104,8 @@ Compiled compile(const Lab& lab, const std::string& source, int capability) {
   const Finished nvcc = run_to_end(nvcc_command(lab, folder, capability), kCompileLimit);
   Compiled compiled{folder / "lab.so", nvcc.output, {}};
   if (nvcc.timed_out) {
-    compiled.failure =
-        failed(Cause::kTimeout, fmt::format("lab.cu did not compile in {} s.", kCompileLimit.count()));
+    compiled.failure = failed(
+        Cause::kTimeout, fmt::format("lab.cu did not compile in {} s.", kCompileLimit.count()));
   } else if (nvcc.status != 0) {
     compiled.failure = first_error(nvcc.output);
     // A broken toolchain or a full disk is not the student's failure.

@@ -81,7 +81,8 @@ std::string listed(const Items& items, Member member) {
 Environment ScenarioSpec::environment(std::uint64_t seed) const {
   std::mt19937_64 random(seed);
   Environment chosen;
-  for (const auto& [variable, values] : choices) chosen[variable] = values[random() % values.size()];
+  for (const auto& [variable, values] : choices)
+    chosen[variable] = values[random() % values.size()];
   return chosen;
 }
 

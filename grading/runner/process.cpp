@@ -98,8 +98,8 @@ Process::Process(const Command& command) {
     fcntl(state_->output.native_source(), F_SETFD, FD_CLOEXEC);
     bp::group group;
     bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables,
-                    bp::start_dir = command.folder.string(), bp::std_in < state_->input,
-                    (bp::std_out & bp::std_err) > state_->output, group);
+                    bp::start_dir = command.folder.string(),
+                    bp::std_in<state_->input, (bp::std_out & bp::std_err)> state_->output, group);
     state_->id = child.id();
     child.detach();
     group.detach();

@@ -41,7 +41,8 @@ int LabResult::score() const {
 
 int LabResult::max() const {
   int sum = 0;
-  for (const TaskResult& task : tasks) sum += task.finding.status == Status::kSkipped ? 0 : task.max;
+  for (const TaskResult& task : tasks)
+    sum += task.finding.status == Status::kSkipped ? 0 : task.max;
   return sum;
 }
 

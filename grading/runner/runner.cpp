@@ -27,7 +27,8 @@ class CapabilityMemo {
   void keep(int capability) const {
     try {
       write_file(file_, std::to_string(capability));
-    } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a read-only build is just slower.
+    } catch (
+        const SetupError&) {  // NOLINT(bugprone-empty-catch): a read-only build is just slower.
     }
   }
 
@@ -53,8 +54,8 @@ std::vector<Compiled> compile_all(const std::vector<Submission>& submissions, in
     }
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(),
-                                                    submissions.size())) {
+  while (helpers.size() + 1 <
+         std::min<std::size_t>(std::thread::hardware_concurrency(), submissions.size())) {
     helpers.push_back(std::async(std::launch::async, compile_some));
   }
   compile_some();
@@ -110,8 +111,8 @@ std::vector<Trace> Runner::record(const Lab& lab, const Compiled& compiled, std:
         continue;
       }
       // Nearly all its time goes to making a context, which the others need not wait for.
-      alongside.push_back(std::async(
-          std::launch::async, [&, worker = pool_.take(kind_for(scenario, seed), true)] {
+      alongside.push_back(
+          std::async(std::launch::async, [&, worker = pool_.take(kind_for(scenario, seed), true)] {
             return worker->run(lab, scenario.name, compiled.library, seed);
           }));
     }

@@ -82,7 +82,9 @@ std::string read_output(const fs::path& file) {
 }  // namespace
 
 Worker::Worker(WorkerKind kind, const fs::path& profile)
-    : kind_(std::move(kind)), process_(worker_command(kind_, profile)), modelled_(!profile.empty()) {}
+    : kind_(std::move(kind)),
+      process_(worker_command(kind_, profile)),
+      modelled_(!profile.empty()) {}
 
 void Worker::await_start() {
   if (started_) return;
@@ -96,7 +98,8 @@ void Worker::await_start() {
 
 Failure Worker::silent_failure() {
   if (process_.timed_out()) {
-    return {Cause::kTimeout, fmt::format("The task was stopped after {} s.", kScenarioLimit.count())};
+    return {Cause::kTimeout,
+            fmt::format("The task was stopped after {} s.", kScenarioLimit.count())};
   }
   const int status = process_.end();
   if (status < 0) return crash_from(-status);
@@ -108,8 +111,12 @@ Trace Worker::run(const Lab& lab, const std::string& scenario, const fs::path& s
                   std::uint64_t seed) {
   await_start();
   const fs::path folder = make_scratch_folder();
-  const WorkerRequest request{lab.scenarios_library(), student_library,   scenario,
-                              seed,                    folder / "trace",  folder / "output",
+  const WorkerRequest request{lab.scenarios_library(),
+                              student_library,
+                              scenario,
+                              seed,
+                              folder / "trace",
+                              folder / "output",
                               static_cast<int>(kScenarioLimit.count())};
   process_.send_line(json_text(request));
   // The worker's own alarm should come first: it can say where the program was.

@@ -50,9 +50,8 @@ void WorkerPool::warm_up(const WorkerKind& kind) {
 
 std::unique_ptr<Worker> WorkerPool::take(const WorkerKind& kind, bool fresh) {
   std::unique_ptr<Worker> worker;
-  const auto found = std::ranges::find_if(idle_, [&](const auto& idle) {
-    return idle->kind() == kind && !(fresh && idle->used());
-  });
+  const auto found = std::ranges::find_if(
+      idle_, [&](const auto& idle) { return idle->kind() == kind && !(fresh && idle->used()); });
   if (found != idle_.end()) {
     worker = std::move(*found);
     idle_.erase(found);
@@ -85,8 +84,8 @@ void WorkerPool::give_back(std::unique_ptr<Worker> worker) {
 
 const Device& WorkerPool::device() {
   if (!device_) {
-    const auto first = std::ranges::find_if(
-        idle_, [](const auto& worker) { return worker->kind().with_context; });
+    const auto first =
+        std::ranges::find_if(idle_, [](const auto& worker) { return worker->kind().with_context; });
     give_back(take(first == idle_.end() ? WorkerKind{} : WorkerKind((*first)->kind()), false));
   }
   return device_.value();

@@ -56,21 +56,23 @@ Answer read_correct(const Lab& lab, const YAML::Node& entry) {
 }
 
 Answer read_wrong(const Lab& lab, const YAML::Node& entry) {
-  allow_keys(entry, {"name", "task", "file", "edits", "fails", "cause", "blames", "whole_lab", "beyond_the_model"});
+  allow_keys(entry, {"name", "task", "file", "edits", "fails", "cause", "blames", "whole_lab",
+                     "beyond_the_model"});
   const std::string task = required(entry, "task");
   const std::string source = read_source(lab, entry);
   return {AnswerKind::kWrong,
           required(entry, "name"),
           {optional<bool>(entry, "whole_lab") ? lab : lab.only(task), source},
           {{task, read_failure(entry, source)}},
- optional<bool>(entry, "beyond_the_model")};
+          optional<bool>(entry, "beyond_the_model")};
 }
 
 std::string describe(const TaskResult& verdict) {
   const Finding& finding = verdict.finding;
   if (finding.holds()) return "it passed";
-  return fmt::format("got {} on \"{}\" ({}, line {}): {} {}", name_of(finding.status), verdict.check,
-                     name_of(finding.cause), finding.line.number, finding.message, finding.reason);
+  return fmt::format("got {} on \"{}\" ({}, line {}): {} {}", name_of(finding.status),
+                     verdict.check, name_of(finding.cause), finding.line.number, finding.message,
+                     finding.reason);
 }
 
 }  // namespace
@@ -101,7 +103,9 @@ std::string misjudgement(const Answer& answer, const TaskResult& verdict, Eviden
     return finding.holds() ? "" : "should pass, but " + describe(verdict);
   }
   if (answer.beyond_the_model && evidence == Evidence::kModelled) {
-    return finding.status == Status::kInconclusive ? "" : "should be inconclusive, but " + describe(verdict);
+    return finding.status == Status::kInconclusive
+               ? ""
+               : "should be inconclusive, but " + describe(verdict);
   }
   // Not those of a recorded trace, or editing a comment would call for a GPU.
   const bool check_lines = evidence != Evidence::kRecorded;

@@ -31,7 +31,7 @@ struct Answer {
   std::string name;
   Submission submission;                            // Its lab has only the tasks to run.
   std::map<std::string, ExpectedFailure> failures;  // By task. All others must pass.
-  bool beyond_the_model = false;  // There, the failing task must be inconclusive.
+  bool beyond_the_model = false;                    // There, the failing task must be inconclusive.
 
   // Where its traces from a real GPU are kept.
   [[nodiscard]] fs::path recorded_traces() const {

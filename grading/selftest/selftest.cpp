@@ -126,7 +126,8 @@ int selftest(const SelftestOptions& options) {
                                              ? compile_all(submissions, kOldestCapability)
                                              : runner.prepare(submissions, options.seed);
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (compiled[i].failure) fmt::print("{} does not compile:\n{}", answers[i].name, compiled[i].messages);
+    if (compiled[i].failure)
+      fmt::print("{} does not compile:\n{}", answers[i].name, compiled[i].messages);
   }
   if (options.recorded) {
     fmt::print("Judging traces that were recorded on a GPU. Nothing runs now.\n");

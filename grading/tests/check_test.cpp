@@ -16,12 +16,16 @@ Json checked(const std::string& source, int expected_status) {
 }  // namespace
 
 TEST_CASE("with no GPU, a solution passes on the model, and the result says so") {
-  const Finished text = overlap_command({"check", "01", "--solution"}, {{"CUDA_LAUNCH_BLOCKING", "1"}, {"CUDA_DEVICE_MAX_CONNECTIONS", "1"}, {"NVCC_APPEND_FLAGS", "--no-such-flag"}});
+  const Finished text =
+      overlap_command({"check", "01", "--solution"}, {{"CUDA_LAUNCH_BLOCKING", "1"},
+                                                      {"CUDA_DEVICE_MAX_CONNECTIONS", "1"},
+                                                      {"NVCC_APPEND_FLAGS", "--no-such-flag"}});
   CHECK(text.status == 0);
   CHECK_SAYS(text, "Lab 01: 10/10 (modelled)");
   CHECK(text.output.find("Observed") == std::string::npos);
 
-  const Finished check = overlap_command({"check", "--task", "3.1", "--solution", "--json", "--model", "T4", "--seed", "7"});
+  const Finished check = overlap_command(
+      {"check", "--task", "3.1", "--solution", "--json", "--model", "T4", "--seed", "7"});
   const Json json = Json::parse(check.output);
   CHECK(json["version"] == 1);
   CHECK(json["seed"] == 7);
@@ -42,7 +46,8 @@ TEST_CASE("--device gpu says whether the GPU is missing or the driver is too old
   CHECK_SAYS(absent, "no GPU");
   // A GPU that is there but does not work is never passed over for the model.
   for (const char* device : {"gpu", "auto"}) {
-    const Finished old = overlap_command({"check", "01", "--device", device}, {{"LD_PRELOAD", built("OLD_DRIVER")}});
+    const Finished old =
+        overlap_command({"check", "01", "--device", device}, {{"LD_PRELOAD", built("OLD_DRIVER")}});
     CHECK(old.status == 2);
     CHECK_SAYS(old, "driver is too old: it supports CUDA 11.4");
   }
@@ -51,7 +56,8 @@ TEST_CASE("--device gpu says whether the GPU is missing or the driver is too old
 TEST_CASE("a compile error shows the compiler's message at the student's line") {
   const std::string source = solution_01_with("no_such_name();");
   const Finished text = overlap_command({"check", "--file", file_with(source)});
-  CHECK_SAYS(text, fmt::format("lab.cu({}): error: identifier \"no_such_name\"", line_of_inserted_code()));
+  CHECK_SAYS(
+      text, fmt::format("lab.cu({}): error: identifier \"no_such_name\"", line_of_inserted_code()));
   const Json lab = checked(source, 1);
   CHECK(lab["score"] == 0);
   CHECK(lab["checks"][4]["cause"] == "compile-error");
@@ -59,7 +65,8 @@ TEST_CASE("a compile error shows the compiler's message at the student's line") 
 }
 
 TEST_CASE("a function that is declared and never defined is a compile error") {
-  CHECK(checked(solution_01_with("void nowhere(); nowhere();"), 1)["checks"][0]["cause"] == "compile-error");
+  CHECK(checked(solution_01_with("void nowhere(); nowhere();"), 1)["checks"][0]["cause"] ==
+        "compile-error");
 }
 
 TEST_CASE("a file past the limit is refused") {
@@ -69,12 +76,16 @@ TEST_CASE("a file past the limit is refused") {
 
 TEST_CASE("a BOM, CRLF and an odd name make no difference") {
   std::string source = "\xef\xbb\xbf";
-  for (const char letter : solution_01()) source += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
+  for (const char letter : solution_01())
+    source += letter == '\n' ? std::string("\r\n") : std::string(1, letter);
   CHECK(overlap_command({"check", "--file", file_with(source, "Zoë's $lab (2).CU")}).status == 0);
 }
 
 TEST_CASE("what the student prints is shown as text, even before a crash, and a flood is cut") {
-  const std::string source = "#include <cstdio>\n" + solution_01_with(R"(printf("%d\033[2J\n", 6 * 7); for (int i = 0; i < 50000; ++i) puts("PASS"); abort();)");
+  const std::string source =
+      "#include <cstdio>\n" +
+      solution_01_with(
+          R"(printf("%d\033[2J\n", 6 * 7); for (int i = 0; i < 50000; ++i) puts("PASS"); abort();)");
   const Finished check = overlap_command({"check", "01", "--file", file_with(source)});
   CHECK_SAYS(check, R"(| 42\x1b[2J)");
   CHECK_SAYS(check, "[cut after 8192 bytes]");
@@ -91,7 +102,8 @@ TEST_CASE("an accident costs its own task and no other") {
   CHECK(outcome("throw 1;") == "crash");
   CHECK(outcome("run_together(jobs, count);") == "crash");
   CHECK(outcome("*static_cast<volatile int*>(static_cast<void*>(jobs->board)) = 0;") == "crash");
-  CHECK(outcome("cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);") == "cuda-error");
+  CHECK(outcome("cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);") ==
+        "cuda-error");
 }
 
 TEST_CASE("a function with the wrong parameters fails its own task") {
@@ -109,8 +121,10 @@ TEST_CASE("what the model cannot run is named, and is neither a pass nor a failu
     CHECK(lab["checks"][1]["status"] == "inconclusive");
     return lab["checks"][1]["message"].get<std::string>();
   };
-  CHECK(message(solution_01_with("void* p; cudaMallocManaged(&p, 8);")).starts_with("The model cannot run cudaMallocManaged."));
-  CHECK(message("__global__ void mine() {}\n" + solution_01_with("mine<<<1, 1>>>();")).starts_with("The model cannot run the kernel mine."));
+  CHECK(message(solution_01_with("void* p; cudaMallocManaged(&p, 8);"))
+            .starts_with("The model cannot run cudaMallocManaged."));
+  CHECK(message("__global__ void mine() {}\n" + solution_01_with("mine<<<1, 1>>>();"))
+            .starts_with("The model cannot run the kernel mine."));
 }
 
 TEST_CASE("a usage error names the cause, and the status is 2") {

@@ -41,7 +41,9 @@ inline std::string solution_01_with(const std::string& code) {
 
 inline int line_of_inserted_code() {
   const std::string source = solution_01_with("@");
-  return 1 + static_cast<int>(std::count(source.begin(), source.begin() + static_cast<std::ptrdiff_t>(source.find('@')), '\n'));
+  return 1 +
+         static_cast<int>(std::count(
+             source.begin(), source.begin() + static_cast<std::ptrdiff_t>(source.find('@')), '\n'));
 }
 
 }  // namespace overlap

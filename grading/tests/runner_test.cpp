@@ -12,7 +12,8 @@ using namespace std::chrono_literals;
 namespace {
 
 std::string manifest_error(const std::string& task) {
-  const fs::path file = file_with("title: t\ntasks:\n  - {id: '9.1', title: t, hints: [h], " + task + "}\n", "lab.yaml");
+  const fs::path file = file_with(
+      "title: t\ntasks:\n  - {id: '9.1', title: t, hints: [h], " + task + "}\n", "lab.yaml");
   try {
     load_lab(file.parent_path());
   } catch (const SetupError& error) {
@@ -24,7 +25,8 @@ std::string manifest_error(const std::string& task) {
 }  // namespace
 
 TEST_CASE("a process reports its output, and its status or signal") {
-  const Finished exited = run_to_end({"/bin/sh", {"-c", "echo \"$0\"; echo b >&2; exit 7", "a $b"}}, 20s);
+  const Finished exited =
+      run_to_end({"/bin/sh", {"-c", "echo \"$0\"; echo b >&2; exit 7", "a $b"}}, 20s);
   CHECK(exited.output == "a $b\nb\n");
   CHECK(exited.status == 7);
   CHECK(run_to_end({"/bin/sh", {"-c", "kill -TERM $$"}}, 20s).status == -SIGTERM);

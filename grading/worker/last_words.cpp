@@ -22,8 +22,9 @@ int reply_descriptor = -1;
   const char* call = recorder::call_in_progress();
   std::array<char, 512> line{};
   const auto written = fmt::format_to_n(
-      line.data(), line.size(), "{{\"dying\":true,\"signal\":{},\"call\":\"{:.200}\",\"frames\":[{}]}}\n",
-      signal, call == nullptr ? "" : call, fmt::join(StudentCode::find_frames(room), ","));
+      line.data(), line.size(),
+      "{{\"dying\":true,\"signal\":{},\"call\":\"{:.200}\",\"frames\":[{}]}}\n", signal,
+      call == nullptr ? "" : call, fmt::join(StudentCode::find_frames(room), ","));
   _exit(write(reply_descriptor, line.data(), written.out - line.data()) > 0 ? 1 : 2);
 }
 
@@ -38,7 +39,7 @@ void leave_last_words_on(int descriptor) {
   static std::array<char, 1 << 17> memory;
   const stack_t stack{.ss_sp = memory.data(), .ss_flags = 0, .ss_size = memory.size()};
   sigaltstack(&stack, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = say_last_words;
   action.sa_flags = SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM, SIGSYS}) {

@@ -72,9 +72,10 @@ TEST_CASE("2.2: the waves are as predicted") {
   const Recording& run = recorded("three_limits");
   for (const int job : run.jobs()) {
     const Execution& execution = execution_of(run, run.trace().jobs[job].name);
-    CLAIM(answer_is(fmt::format("Waves for {} blocks, {} to each of {} SMs", execution.blocks.size(),
-                                peak_blocks_per_sm(execution), run.device().sm_count),
-                    noted(run, "waves").at(job), waves_of(execution)));
+    CLAIM(
+        answer_is(fmt::format("Waves for {} blocks, {} to each of {} SMs", execution.blocks.size(),
+                              peak_blocks_per_sm(execution), run.device().sm_count),
+                  noted(run, "waves").at(job), waves_of(execution)));
   }
 }
 

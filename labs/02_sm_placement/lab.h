@@ -44,7 +44,8 @@ Forecast forecast(const void* kernel, int blocks, int threads, int shared_bytes)
 void share_the_gpu(Job light, Job heavy, cudaStream_t light_stream, cudaStream_t heavy_stream);
 
 // 2.4  Launches `resident` on `work_untuned`, with the job's own grid, so that another kernel can
-// join it later. The course launches that one, with 512 threads and 32 KiB of shared memory a block.
+// join it later. The course launches that one, with 512 threads and 32 KiB of shared memory a
+// block.
 void start_resident(Job resident, cudaStream_t stream);
 
 }  // extern "C"

@@ -14,7 +14,8 @@ void resident_then_guest(Run& run, const std::function<void(Job, const Stream&)>
   const MeetingPoint both = run.meeting(2);
   const Job resident = run.job(
       {.name = "resident", .meeting = both, .blocks = 2 * run.device().sm_count, .threads = 256});
-  const Job guest = run.job({.name = "guest", .meeting = both, .threads = 512, .shared_bytes = kGuestSharedBytes});
+  const Job guest = run.job(
+      {.name = "guest", .meeting = both, .threads = 512, .shared_bytes = kGuestSharedBytes});
   const Stream first = make_stream();
   const Stream second = make_stream();
   start(resident, first);
@@ -56,7 +57,8 @@ LAB_SCENARIO(one_free_sm) {
 
     Sighting* argument = sightings.get();
     std::array<void*, 1> arguments{static_cast<void*>(&argument)};
-    CUDA_CHECK(cudaLaunchKernel(kernel, kProbeBlocks, 32, arguments.data(), 8 << 10, probing.get()));
+    CUDA_CHECK(
+        cudaLaunchKernel(kernel, kProbeBlocks, 32, arguments.data(), 8 << 10, probing.get()));
     CUDA_CHECK(cudaStreamSynchronize(probing.get()));
     run.open(gate);
     CUDA_CHECK(cudaStreamSynchronize(filling.get()));
@@ -88,8 +90,11 @@ LAB_SCENARIO(three_limits) {
         Shape{"limited by registers", work_with_many_registers, 256, 0, true}}) {
     const int wave = run.wave(threads, bytes, kernel);
     const int blocks = wave * run.random(2, 3) - (partial_wave ? run.random(1, wave - 1) : 0);
-    const Job job = run.job(
-        {.name = name, .blocks = blocks, .threads = threads, .shared_bytes = bytes, .tile_us = 500});
+    const Job job = run.job({.name = name,
+                             .blocks = blocks,
+                             .threads = threads,
+                             .shared_bytes = bytes,
+                             .tile_us = 500});
     const Forecast answer =
         STUDENT(forecast)(reinterpret_cast<const void*>(kernel), blocks, threads, bytes);
     run.note("blocks_per_sm", answer.blocks_per_sm);

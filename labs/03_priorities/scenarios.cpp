@@ -15,7 +15,8 @@ void interrupt(Run& run, const Job& running, Gate gate, const Job& urgent, int p
 
 void background_then_urgent(Run& run, int urgent_priority) {
   const Gate gate = run.gate();
-  const Job background = run.job({.name = "background", .gate = gate, .threads = 1, .tile_us = 300});
+  const Job background =
+      run.job({.name = "background", .gate = gate, .threads = 1, .tile_us = 300});
   const Job urgent = make_small_job(run, "urgent");
   const Stream stream = make_stream(run.device().least_priority);
   STUDENT(start_background)(background, stream.get());

@@ -106,8 +106,8 @@ TEST_CASE("4.5: the host does not launch each kernel") {
   const Recording& run = recorded("tiny_kernels");
   const std::int64_t kernels = std::ssize(run.jobs()) * run.trace().rounds;
   const std::int64_t things = things_handed_over(run);
-  const std::string observed = fmt::format(
-      "To run {} kernels, the host handed CUDA {} launches and nodes. The limit is {}.", kernels,
-      things, kernels / 3);
+  const std::string observed =
+      fmt::format("To run {} kernels, the host handed CUDA {} launches and nodes. The limit is {}.",
+                  kernels, things, kernels / 3);
   CLAIM(things <= kernels / 3 ? passed(observed) : rule(false, observed));
 }

@@ -110,9 +110,10 @@ TEST_CASE("5.5: no more than the limit can be in flight") {
   }
   const int width = order_width(run, steps);
   const std::int64_t limit = noted(run, "limit").at(0);
-  CLAIM(rule(width <= limit,
-             fmt::format("The limit is {}, but the streams, events and waits allow {} jobs at once.",
-                         limit, width)));
+  CLAIM(
+      rule(width <= limit,
+           fmt::format("The limit is {}, but the streams, events and waits allow {} jobs at once.",
+                       limit, width)));
 }
 
 TEST_CASE("5.5: the limit is reached every time") {

@@ -30,8 +30,8 @@ LAB_SCENARIO(completion_events) {
   std::vector<Job> consumers;
   consumers.reserve(kCount);
   for (const Job& job : jobs) {
-    consumers.push_back(run.job(
-        {.name = "the reader behind event " + std::to_string(job.id), .input = run.output_of(job)}));
+    consumers.push_back(run.job({.name = "the reader behind event " + std::to_string(job.id),
+                                 .input = run.output_of(job)}));
   }
   std::vector<cudaEvent_t> done(kCount);
   STUDENT(launch_with_events)(jobs.data(), kCount, done.data());

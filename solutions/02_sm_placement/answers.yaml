@@ -10,7 +10,7 @@ correct:
     file: other.cu
   - name: part-of-the-carve-out
     task: "2.4"
-    edits: {cudaSharedmemCarveoutMaxShared: "60"}
+    edits: {cudaSharedmemCarveoutMaxShared: "70"}
 
 wrong:
   - name: sm-from-the-block-index

@@ -9,7 +9,9 @@ cudaDeviceProp properties() {
   return result;
 }
 
-int round_up(size_t amount, int unit) { return static_cast<int>((amount + unit - 1) / unit * unit); }
+int round_up(size_t amount, int unit) {
+  return static_cast<int>((amount + unit - 1) / unit * unit);
+}
 int least(int a, int b) { return a < b ? a : b; }
 
 }  // namespace
@@ -29,7 +31,8 @@ Forecast forecast(const void* kernel, int blocks, int threads, int shared_bytes)
   CUDA_CHECK(cudaFuncGetAttributes(&attributes, kernel));
   const int warps = round_up(threads, 32) / 32;
   const int warp_registers = round_up(size_t{32} * attributes.numRegs, 256);
-  const int shared = round_up(shared_bytes + gpu.reservedSharedMemPerBlock, gpu.major < 8 ? 256 : 128);
+  const int shared =
+      round_up(shared_bytes + gpu.reservedSharedMemPerBlock, gpu.major < 8 ? 256 : 128);
 
   int per_sm = least(gpu.maxBlocksPerMultiProcessor, gpu.maxThreadsPerMultiProcessor / 32 / warps);
   per_sm = least(per_sm, gpu.regsPerMultiprocessor / 4 / warp_registers * 4 / warps);

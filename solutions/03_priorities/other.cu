@@ -5,7 +5,8 @@ constexpr int kBeyondAnyRange = 1000;  // CUDA clamps a priority to the nearer e
 
 StreamPair make_streams() {
   StreamPair streams{};
-  CUDA_CHECK(cudaStreamCreateWithPriority(&streams.urgent, cudaStreamNonBlocking, -kBeyondAnyRange));
+  CUDA_CHECK(
+      cudaStreamCreateWithPriority(&streams.urgent, cudaStreamNonBlocking, -kBeyondAnyRange));
   CUDA_CHECK(cudaStreamCreateWithFlags(&streams.background, cudaStreamNonBlocking));
   return streams;
 }

@@ -9,8 +9,8 @@ struct JobNode {
 
   Job job;
   void* arguments[1] = {&job};
-  cudaKernelNodeParams parameters{reinterpret_cast<void*>(work), dim3(job.blocks), dim3(job.threads),
-                                  0, arguments, nullptr};
+  cudaKernelNodeParams parameters{
+      reinterpret_cast<void*>(work), dim3(job.blocks), dim3(job.threads), 0, arguments, nullptr};
 };
 
 cudaGraph_t new_graph() {
@@ -88,7 +88,8 @@ cudaGraphExec_t make_prioritised_graph(Job urgent, Job routine) {
   add(graph, routine);
   cudaKernelNodeAttrValue value{};
   CUDA_CHECK(cudaDeviceGetStreamPriorityRange(nullptr, &value.priority));
-  CUDA_CHECK(cudaGraphKernelNodeSetAttribute(add(graph, urgent), cudaLaunchAttributePriority, &value));
+  CUDA_CHECK(
+      cudaGraphKernelNodeSetAttribute(add(graph, urgent), cudaLaunchAttributePriority, &value));
   cudaGraphExec_t exec;
   CUDA_CHECK(cudaGraphInstantiateWithFlags(&exec, graph, cudaGraphInstantiateFlagUseNodePriority));
   CUDA_CHECK(cudaGraphDestroy(graph));
@@ -101,7 +102,8 @@ void replay_chain(const Job* chain, int length, int repeats, cudaStream_t stream
   for (int half = 0; half < 2; ++half) {
     cudaGraph_t graph = new_graph();
     cudaGraphNode_t last = nullptr;
-    for (int i = half * length / 2; i < (half + 1) * length / 2; ++i) last = add(graph, chain[i], last);
+    for (int i = half * length / 2; i < (half + 1) * length / 2; ++i)
+      last = add(graph, chain[i], last);
     CUDA_CHECK(cudaGraphInstantiate(&halves[half], graph, 0));
     CUDA_CHECK(cudaGraphDestroy(graph));
   }

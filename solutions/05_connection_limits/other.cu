@@ -50,7 +50,8 @@ void launch_with_events(const Job* jobs, int count, cudaEvent_t* done) {
 void issue_chains(const Job* jobs, int chains, int length, const cudaStream_t* given) {
   // The host holds each step back until the one before has ended.
   for (int step = 0; step < length; ++step) {
-    for (int chain = chains - 1; chain >= 0; --chain) launch(jobs[chain * length + step], given[chain]);
+    for (int chain = chains - 1; chain >= 0; --chain)
+      launch(jobs[chain * length + step], given[chain]);
     CUDA_CHECK(cudaDeviceSynchronize());
   }
 }

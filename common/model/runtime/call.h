@@ -42,11 +42,12 @@ void give(Value* place, const std::type_identity_t<Value>& value) {
 }  // namespace overlap::model
 
 // A call whose arguments the recorder does not read...
-#define PLAIN_CALL(cost) ::overlap::model::RuntimeCall{__func__, cost}
+#define PLAIN_CALL(cost) \
+  ::overlap::model::RuntimeCall { __func__, cost }
 
 // ...and one whose arguments it does. `version` is CUPTI's name for the call.
-#define TRACED_CALL(cost, version, ...)                        \
-  ::overlap::model::RuntimeCall {                              \
-    __func__, cost, CUPTI_RUNTIME_TRACE_CBID_##version,        \
+#define TRACED_CALL(cost, version, ...)                             \
+  ::overlap::model::RuntimeCall {                                   \
+    __func__, cost, CUPTI_RUNTIME_TRACE_CBID_##version,             \
         ::overlap::model::address_of(version##_params{__VA_ARGS__}) \
   }

@@ -38,7 +38,7 @@ cudaDeviceProp properties_of(const Device& device) {
 
 size_t attribute_of(const cudaDeviceProp& gpu, cudaDeviceAttr attribute) {
   switch (attribute) {
-    // clang-format off
+      // clang-format off
     case cudaDevAttrComputeCapabilityMajor: return gpu.major;
     case cudaDevAttrComputeCapabilityMinor: return gpu.minor;
     case cudaDevAttrMultiProcessorCount: return gpu.multiProcessorCount;
@@ -163,7 +163,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* func, int threads,
-                                                          size_t shared_bytes) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, func, threads, shared_bytes, 0);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* func,
+                                                          int threads, size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, func, threads, shared_bytes,
+                                                                0);
 }

@@ -8,7 +8,8 @@ namespace {
 
 auto instantiating(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
   return [=](Context& context) {
-    if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0) cannot_run("a graph for device launch");
+    if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0)
+      cannot_run("a graph for device launch");
     const Graph& source = context.graphs[graph];
     static_cast<void>(source.in_order());  // Fails on a cycle.
     give(exec, context.executables.add(std::make_unique<Executable>(
@@ -34,8 +35,9 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return PLAIN_CALL(kQuestionCost)(
-      [&](Context& context) { give(status, context.captures.status(context.stream(stream).number)); });
+  return PLAIN_CALL(kQuestionCost)([&](Context& context) {
+    give(status, context.captures.status(context.stream(stream).number));
+  });
 }
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
@@ -55,18 +57,22 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return PLAIN_CALL(kCallCost)([&](Context& context) { context.graphs.destroy(graph); });
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
-  return TRACED_CALL(kInstantiateCost, cudaGraphInstantiate_v12000, exec, graph, flags)(
-      instantiating(exec, graph, flags));
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* exec, cudaGraph_t graph,
+                                 unsigned long long flags) {
+  return TRACED_CALL(kInstantiateCost, cudaGraphInstantiate_v12000, exec, graph,
+                     flags)(instantiating(exec, graph, flags));
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
-  return TRACED_CALL(kInstantiateCost, cudaGraphInstantiateWithFlags_v11040, exec, graph, flags)(
-      instantiating(exec, graph, flags));
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t graph,
+                                          unsigned long long flags) {
+  return TRACED_CALL(kInstantiateCost, cudaGraphInstantiateWithFlags_v11040, exec, graph,
+                     flags)(instantiating(exec, graph, flags));
 }
 
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* info) {
-  return TRACED_CALL(kCallCost, cudaGraphExecUpdate_v10020, exec, graph, info)([&](Context& context) {
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo* info) {
+  return TRACED_CALL(kCallCost, cudaGraphExecUpdate_v10020, exec, graph,
+                     info)([&](Context& context) {
     require(info != nullptr);
     *info = {context.executables[exec].update(context.graphs[graph]), nullptr, nullptr};
     require(info->result == cudaGraphExecUpdateSuccess, cudaErrorGraphExecUpdateFailure);
@@ -75,14 +81,14 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph, cudaGra
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                              const cudaKernelNodeParams* parameters) {
-  return TRACED_CALL(kQuestionCost, cudaGraphExecKernelNodeSetParams_v10010, exec, node, parameters)(
-      [&](Context& context) {
-        const Executable& executable = context.executables[exec];
-        const Node& original = Node::from(node);
-        require(original.owner->id() == executable.source && parameters != nullptr &&
-                original.index < std::ssize(executable.graph->nodes()));
-        executable.graph->nodes()[original.index]->replace_launch(context.make_launch(*parameters));
-      });
+  return TRACED_CALL(kQuestionCost, cudaGraphExecKernelNodeSetParams_v10010, exec, node,
+                     parameters)([&](Context& context) {
+    const Executable& executable = context.executables[exec];
+    const Node& original = Node::from(node);
+    require(original.owner->id() == executable.source && parameters != nullptr &&
+            original.index < std::ssize(executable.graph->nodes()));
+    executable.graph->nodes()[original.index]->replace_launch(context.make_launch(*parameters));
+  });
 }
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
@@ -93,8 +99,9 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
-  return TRACED_CALL(kLaunchCost, cudaGraphLaunch_v10000, exec, stream)(
-      [&](Context& context) { context.launch_graph(context.stream(stream), context.executables[exec]); });
+  return TRACED_CALL(kLaunchCost, cudaGraphLaunch_v10000, exec, stream)([&](Context& context) {
+    context.launch_graph(context.stream(stream), context.executables[exec]);
+  });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {

@@ -8,11 +8,12 @@ using namespace overlap::model;
 
 namespace {
 
-auto copying(void* target, const void* source, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream,
-             bool synchronous) {
+auto copying(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
+             cudaStream_t stream, bool synchronous) {
   return [=](Context& context) {
     if (bytes == 0) return;
-    context.copy(context.stream(stream), context.make_copy(target, source, bytes, kind), synchronous);
+    context.copy(context.stream(stream), context.make_copy(target, source, bytes, kind),
+                 synchronous);
   };
 }
 
@@ -67,8 +68,9 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
     // The address is handed out again only once the stream has got here.
     context.memory.retire(pointer);
-    context.issue(context.stream(stream),
-                  Marker{false, [&memory = context.memory, pointer](Nanos) { memory.release(pointer); }});
+    context.issue(context.stream(stream), Marker{false, [&memory = context.memory, pointer](Nanos) {
+                                                   memory.release(pointer);
+                                                 }});
   });
 }
 
@@ -121,22 +123,22 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
-  return TRACED_CALL(kLaunchCost, cudaMemcpy_v3020, target, source, bytes, kind)(
-      copying(target, source, bytes, kind, cudaStreamLegacy, true));
+  return TRACED_CALL(kLaunchCost, cudaMemcpy_v3020, target, source, bytes,
+                     kind)(copying(target, source, bytes, kind, cudaStreamLegacy, true));
 }
 
 cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  return TRACED_CALL(kLaunchCost, cudaMemcpyAsync_v3020, target, source, bytes, kind, stream)(
-      copying(target, source, bytes, kind, stream, false));
+  return TRACED_CALL(kLaunchCost, cudaMemcpyAsync_v3020, target, source, bytes, kind,
+                     stream)(copying(target, source, bytes, kind, stream, false));
 }
 
 cudaError_t cudaMemset(void* target, int value, size_t bytes) {
-  return TRACED_CALL(kLaunchCost, cudaMemset_v3020, target, value, bytes)(
-      filling(target, value, bytes, cudaStreamLegacy));
+  return TRACED_CALL(kLaunchCost, cudaMemset_v3020, target, value,
+                     bytes)(filling(target, value, bytes, cudaStreamLegacy));
 }
 
 cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t stream) {
-  return TRACED_CALL(kLaunchCost, cudaMemsetAsync_v3020, target, value, bytes, stream)(
-      filling(target, value, bytes, stream));
+  return TRACED_CALL(kLaunchCost, cudaMemsetAsync_v3020, target, value, bytes,
+                     stream)(filling(target, value, bytes, stream));
 }

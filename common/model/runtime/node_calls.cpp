@@ -61,46 +61,52 @@ cudaError_t add_edges(cudaGraph_t graph, Handles from, Handles to) {
 
 }  // namespace
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                   size_t count, const cudaKernelNodeParams* parameters) {
-  return TRACED_CALL(kQuestionCost, cudaGraphAddKernelNode_v10000, node, graph, after, count, parameters)(
-      [&](Context& context) {
-        require(parameters != nullptr);
-        add_node(node, context.graphs[graph], after, count, context.make_launch(*parameters));
-      });
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                   const cudaGraphNode_t* after, size_t count,
+                                   const cudaKernelNodeParams* parameters) {
+  return TRACED_CALL(kQuestionCost, cudaGraphAddKernelNode_v10000, node, graph, after, count,
+                     parameters)([&](Context& context) {
+    require(parameters != nullptr);
+    add_node(node, context.graphs[graph], after, count, context.make_launch(*parameters));
+  });
 }
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count) {
+cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                  const cudaGraphNode_t* after, size_t count) {
   return PLAIN_CALL(kQuestionCost)(
       [&](Context& context) { add_node(node, context.graphs[graph], after, count, Marker{}); });
 }
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                       size_t count, cudaGraph_t child) {
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                       const cudaGraphNode_t* after, size_t count,
+                                       cudaGraph_t child) {
   return PLAIN_CALL(kCallCost)([&](Context& context) {
     auto copy = std::make_shared<Graph>(context.graphs[child]);
     add_node(node, context.graphs[graph], after, count, Marker{}).child = std::move(copy);
   });
 }
 
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                   size_t count, const cudaMemsetParams* parameters) {
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                   const cudaGraphNode_t* after, size_t count,
+                                   const cudaMemsetParams* parameters) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
     require(parameters != nullptr);
     add_node(node, context.graphs[graph], after, count, context.make_fill(*parameters));
   });
 }
 
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                     size_t count, void* target, const void* source, size_t bytes,
-                                     cudaMemcpyKind kind) {
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph,
+                                     const cudaGraphNode_t* after, size_t count, void* target,
+                                     const void* source, size_t bytes, cudaMemcpyKind kind) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
-    add_node(node, context.graphs[graph], after, count, context.make_copy(target, source, bytes, kind));
+    add_node(node, context.graphs[graph], after, count,
+             context.make_copy(target, source, bytes, kind));
   });
 }
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                 size_t count, const cudaHostNodeParams* parameters) {
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                 const cudaGraphNode_t* after, size_t count,
+                                 const cudaHostNodeParams* parameters) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
     require(parameters != nullptr);
     add_node(node, context.graphs[graph], after, count,
@@ -109,8 +115,9 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
-                                     const cudaGraphEdgeData* data, size_t count) {
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                     const cudaGraphNode_t* to, const cudaGraphEdgeData* data,
+                                     size_t count) {
   if (data != nullptr) cannot_run("cudaGraphAddDependencies with edge data");
   return add_edges(graph, {from, count}, {to, count});
 }
@@ -120,8 +127,8 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* 
   return list_dependencies(node, nodes, count);
 }
 #else
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
-                                     size_t count) {
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                     const cudaGraphNode_t* to, size_t count) {
   return add_edges(graph, {from, count}, {to, count});
 }
 
@@ -160,7 +167,8 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, cudaKernelNodeP
   });
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* parameters) {
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
+                                         const cudaKernelNodeParams* parameters) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
     require(parameters != nullptr);
     Node::from(node).replace_launch(context.make_launch(*parameters));
@@ -170,7 +178,8 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelN
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
                                             cudaKernelNodeAttrValue* value) {
   return PLAIN_CALL(kQuestionCost)([&](Context&) {
-    if (attribute != cudaLaunchAttributePriority) cannot_run("a node attribute other than priority");
+    if (attribute != cudaLaunchAttributePriority)
+      cannot_run("a node attribute other than priority");
     require(value != nullptr);
     value->priority = Node::from(node).as<Launch>().priority;
   });
@@ -179,7 +188,8 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNode
 cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
                                             const cudaKernelNodeAttrValue* value) {
   return PLAIN_CALL(kQuestionCost)([&](Context&) {
-    if (attribute != cudaLaunchAttributePriority) cannot_run("a node attribute other than priority");
+    if (attribute != cudaLaunchAttributePriority)
+      cannot_run("a node attribute other than priority");
     require(value != nullptr);
     Node::from(node).as<Launch>().priority = value->priority;
   });

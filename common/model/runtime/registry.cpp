@@ -71,12 +71,14 @@ void __cudaRegisterFunction(void** /*module*/, const char* address, char* /*devi
   registry().by_address[address] = &registry().functions.back();
 }
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
   configurations.push_back({grid, block, shared_bytes, stream});
   return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                       void* stream) {
   if (configurations.empty()) return cudaErrorMissingConfiguration;
   const Configuration configuration = configurations.back();
   configurations.pop_back();
@@ -94,7 +96,8 @@ cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* address) {
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
-  return cudaLaunchKernel(static_cast<const void*>(kernel), grid, block, arguments, shared_bytes, stream);
+  return cudaLaunchKernel(static_cast<const void*>(kernel), grid, block, arguments, shared_bytes,
+                          stream);
 }
 
 }  // extern "C"

@@ -68,7 +68,8 @@ extern "C" {
 
 int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*body)(void*),
                    void* argument) noexcept {
-  static auto* const real = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
+  static auto* const real =
+      reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
   std::optional<Host::Visit> visit;
   if (!Host::is_visiting()) visit.emplace();
   auto start = std::make_unique<Start>(Start{body, argument, Host::get().announce_thread()});

@@ -27,7 +27,7 @@ std::vector<Record>& records() {
 }
 
 template <class Kind>
-Kind& add(Kind Record::*member, CUpti_ActivityKind kind, const Work& work, Nanos end) {
+Kind& add(Kind Record::* member, CUpti_ActivityKind kind, const Work& work, Nanos end) {
   Kind& record = records().emplace_back().*member = Kind{};
   record.kind = kind;
   record.start = work.start;
@@ -92,7 +92,8 @@ void completed(const Work& work, Nanos end) {
     record.srcKind = cupti_kind(copy->from);
     record.dstKind = cupti_kind(copy->to);
   } else if (const auto* fill = std::get_if<Fill>(&work.payload)) {
-    add(&Record::fill, CUPTI_ACTIVITY_KIND_MEMSET, work, end).bytes = fill->count * fill->element_bytes;
+    add(&Record::fill, CUPTI_ACTIVITY_KIND_MEMSET, work, end).bytes =
+        fill->count * fill->element_bytes;
   }
 }
 
@@ -103,7 +104,8 @@ using namespace overlap::model;
 // The declarations in cupti.h give these C linkage.
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* /*handle*/, CUpti_CallbackFunc callback, void* data) {
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* /*handle*/, CUpti_CallbackFunc callback,
+                           void* data) {
   tracing::subscriber = callback;
   tracing::subscriber_data = data;
   return CUPTI_SUCCESS;
@@ -129,13 +131,15 @@ CUptiResult cuptiActivityFlushAll(uint32_t /*flags*/) {
 }
 
 CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t used, CUpti_Activity** record) {
-  auto* next = *record == nullptr ? buffer : reinterpret_cast<uint8_t*>(*record) + sizeof(tracing::Record);
+  auto* next =
+      *record == nullptr ? buffer : reinterpret_cast<uint8_t*>(*record) + sizeof(tracing::Record);
   if (next >= buffer + used) return CUPTI_ERROR_MAX_LIMIT_REACHED;
   *record = reinterpret_cast<CUpti_Activity*>(next);
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext /*context*/, uint32_t /*stream*/, size_t* dropped) {
+CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext /*context*/, uint32_t /*stream*/,
+                                              size_t* dropped) {
   *dropped = 0;
   return CUPTI_SUCCESS;
 }

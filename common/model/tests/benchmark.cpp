@@ -23,15 +23,16 @@ void measure(int kernels, int blocks_each) {
   std::vector<Job> jobs;
   jobs.reserve(streams.size());
   for (int i = 0; i < std::ssize(streams); ++i) {
-    jobs.push_back(run.job({.name = "job", .blocks = blocks_each, .threads = 128 * (i + 1), .tile_us = 20 + 7 * i}));
+    jobs.push_back(run.job(
+        {.name = "job", .blocks = blocks_each, .threads = 128 * (i + 1), .tile_us = 20 + 7 * i}));
   }
   const double before = cpu_seconds();
   for (int i = 0; i < kernels; ++i) run.launch(jobs[i % jobs.size()], streams[i % streams.size()]);
   CUDA_CHECK(cudaDeviceSynchronize());
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  fmt::print("{:>6} kernels of {:>7} blocks: {:5.2f} s, peak memory so far {} MiB\n", kernels, blocks_each,
-             cpu_seconds() - before, usage.ru_maxrss / 1024);
+  fmt::print("{:>6} kernels of {:>7} blocks: {:5.2f} s, peak memory so far {} MiB\n", kernels,
+             blocks_each, cpu_seconds() - before, usage.ru_maxrss / 1024);
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ const int kConnections = [] {
 constexpr int kKernelUs = 4000;
 
 // One kernel in each stream, with `around(i, stream, launch)` making the calls.
-int peak_of(int count, const std::function<void(int, cudaStream_t, std::function<void()>)>& around) {
+int peak_of(int count,
+            const std::function<void(int, cudaStream_t, std::function<void()>)>& around) {
   return Experiment([&](Run& run) {
            const auto streams = make_streams(count);
            for (const Job& job : run.jobs(count, {.name = "job", .tile_us = kKernelUs})) {

@@ -25,7 +25,8 @@ struct Capture {
 };
 
 // What `call` returns in the middle of a capture, and what the end of the capture returns.
-std::pair<int, int> codes_of(const std::function<cudaError_t(Capture&)>& call, bool blocking = false,
+std::pair<int, int> codes_of(const std::function<cudaError_t(Capture&)>& call,
+                             bool blocking = false,
                              cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal) {
   std::pair<int, int> codes;
   const Experiment experiment([&](Run& run) {
@@ -118,7 +119,9 @@ TEST_CASE("two captures cannot merge, and one cannot begin twice") {
     cudaStreamEndCapture(c.other, &graph);
     return code;
   });
-  CHECK_CODES(401, 0, [](Capture& c) { return cudaStreamBeginCapture(c.origin, cudaStreamCaptureModeGlobal); });
+  CHECK_CODES(401, 0, [](Capture& c) {
+    return cudaStreamBeginCapture(c.origin, cudaStreamCaptureModeGlobal);
+  });
 }
 
 TEST_CASE("an update takes new arguments, but not a new topology") {
@@ -139,8 +142,10 @@ TEST_CASE("a node's priority counts only with the flag") {
   const auto urgent_start_us = [](unsigned flags) {
     return Experiment([flags](Run& run) {
              const auto streams = make_streams(2);
-             const Job bulk = run.job({.name = "bulk", .blocks = 20 * 264, .threads = 1024, .tile_us = 500});
-             const Graph graph = chain_of(run, {run.job({.name = "urgent", .blocks = 8, .threads = 1024})}, -5);
+             const Job bulk =
+                 run.job({.name = "bulk", .blocks = 20 * 264, .threads = 1024, .tile_us = 500});
+             const Graph graph =
+                 chain_of(run, {run.job({.name = "urgent", .blocks = 8, .threads = 1024})}, -5);
              cudaGraphExec_t raw{};
              CUDA_CHECK(cudaGraphInstantiate(&raw, graph.get(), flags));
              run.launch(bulk, streams[0]);
@@ -150,7 +155,8 @@ TEST_CASE("a node's priority counts only with the flag") {
         .start_us("urgent");
   };
   CHECK(urgent_start_us(0) >= 10'000);
-  CHECK(urgent_start_us(cudaGraphInstantiateFlagUseNodePriority) == doctest::Approx(500).epsilon(0.1));
+  CHECK(urgent_start_us(cudaGraphInstantiateFlagUseNodePriority) ==
+        doctest::Approx(500).epsilon(0.1));
 }
 
 TEST_CASE("tiny kernels follow each other sooner in a graph than in a stream") {

@@ -73,12 +73,15 @@ TEST_CASE("stream-ordered allocation holds nothing up") {
     CUDA_CHECK(cudaMallocAsync(&memory, 1024, stream));
     CUDA_CHECK(cudaFreeAsync(memory, stream));
   };
-  expect(Effect::kNone, Effect::kNone, [&](Setting setting) { allocate_and_free(setting.first_stream); });
+  expect(Effect::kNone, Effect::kNone,
+         [&](Setting setting) { allocate_and_free(setting.first_stream); });
 }
 
 TEST_CASE("freeing waits for the whole device") {
-  expect(Effect::kHoldsTheHost, Effect::kHoldsTheHost, [](Setting setting) { setting.memory.device.reset(); });
-  expect(Effect::kHoldsTheHost, Effect::kHoldsTheHost, [](Setting setting) { setting.memory.pinned.reset(); });
+  expect(Effect::kHoldsTheHost, Effect::kHoldsTheHost,
+         [](Setting setting) { setting.memory.device.reset(); });
+  expect(Effect::kHoldsTheHost, Effect::kHoldsTheHost,
+         [](Setting setting) { setting.memory.pinned.reset(); });
 }
 
 TEST_CASE("work in the default stream separates blocking streams") {
@@ -87,7 +90,8 @@ TEST_CASE("work in the default stream separates blocking streams") {
   expect(Effect::kHoldsTheGpu, Effect::kNone,
          [](Setting setting) { setting.run.launch(setting.spare, cudaStreamLegacy); });
   expect(Effect::kHoldsTheHost, Effect::kNone, [](Setting setting) {
-    CUDA_CHECK(cudaMemcpy(setting.memory.pinned.get(), setting.memory.device.get(), 1024, cudaMemcpyDefault));
+    CUDA_CHECK(cudaMemcpy(setting.memory.pinned.get(), setting.memory.device.get(), 1024,
+                          cudaMemcpyDefault));
   });
 }
 
@@ -120,7 +124,8 @@ TEST_CASE("host functions of different streams run one at a time") {
   const HostTimer timer;
   for (const Stream& stream : streams) {
     CUDA_CHECK(cudaLaunchHostFunc(
-        stream.get(), [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(10)); }, nullptr));
+        stream.get(), [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(10)); },
+        nullptr));
   }
   CHECK(timer.elapsed_ms() < 10);
   CUDA_CHECK(cudaDeviceSynchronize());
@@ -136,8 +141,10 @@ TEST_CASE("the host blocks after about a thousand launches behind a held kernel"
     for (int i = 0; i < 1100; ++i) run.launch(tiny, stream);
   });
   const auto& calls = experiment.trace().calls;
-  const auto slowest = std::ranges::max_element(calls, {}, [](const Call& call) { return call.end - call.start; });
-  const auto queued = std::count_if(calls.begin(), slowest, [](const Call& call) { return call.request.job == 1; });
+  const auto slowest =
+      std::ranges::max_element(calls, {}, [](const Call& call) { return call.end - call.start; });
+  const auto queued =
+      std::count_if(calls.begin(), slowest, [](const Call& call) { return call.request.job == 1; });
   CHECK(queued == 1021);
 }
 
@@ -147,11 +154,14 @@ TEST_CASE("an upload, a kernel and a download all overlap") {
   const auto device = make_device_array<char>(2 * kBytes);
   const auto copy = [&](bool together) {
     return Experiment([&](Run& run) {
-      const auto streams = make_streams(3);
-      run.launch(run.job({.name = "kernel", .tile_us = 4900}), streams[0]);
-      CUDA_CHECK(cudaMemcpyAsync(device.get(), host.get(), kBytes, cudaMemcpyDefault, streams[together ? 1 : 0].get()));
-      CUDA_CHECK(cudaMemcpyAsync(host.get() + kBytes, device.get() + kBytes, kBytes, cudaMemcpyDefault, streams[together ? 2 : 0].get()));
-    }).makespan();
+             const auto streams = make_streams(3);
+             run.launch(run.job({.name = "kernel", .tile_us = 4900}), streams[0]);
+             CUDA_CHECK(cudaMemcpyAsync(device.get(), host.get(), kBytes, cudaMemcpyDefault,
+                                        streams[together ? 1 : 0].get()));
+             CUDA_CHECK(cudaMemcpyAsync(host.get() + kBytes, device.get() + kBytes, kBytes,
+                                        cudaMemcpyDefault, streams[together ? 2 : 0].get()));
+           })
+        .makespan();
   };
   CHECK(copy(false) == doctest::Approx(15e6).epsilon(0.08));
   const Nanos together = copy(true);

@@ -7,7 +7,8 @@
 
 using namespace overlap;
 
-static_assert(!std::is_copy_constructible_v<Stream> && std::is_nothrow_move_constructible_v<Stream>);
+static_assert(!std::is_copy_constructible_v<Stream> &&
+              std::is_nothrow_move_constructible_v<Stream>);
 static_assert(!std::is_convertible_v<Stream, cudaStream_t>);
 
 TEST_CASE("a median ignores an outlier, and a warm-up") {
@@ -56,7 +57,8 @@ TEST_CASE("bad arguments get their error codes") {
   CHECK(cudaStreamWaitEvent(nullptr, nullptr) == cudaErrorInvalidResourceHandle);
   CHECK(cudaStreamDestroy(nullptr) == cudaErrorInvalidResourceHandle);
   CHECK(cudaGraphExecDestroy(nullptr) == cudaErrorInvalidValue);
-  CHECK(cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal) == cudaErrorStreamCaptureUnsupported);
+  CHECK(cudaStreamBeginCapture(nullptr, cudaStreamCaptureModeGlobal) ==
+        cudaErrorStreamCaptureUnsupported);
 
   Job job{};
   void* arguments[] = {&job};

@@ -34,7 +34,8 @@ Experiment interrupted(int blocks, int block_us, int priority) {
   return Experiment([&](Run& run) {
     const Stream busy = make_stream();
     const Stream express = make_stream(priority);
-    const Job bulk = run.job({.name = "bulk", .blocks = blocks, .threads = 1024, .tile_us = block_us});
+    const Job bulk =
+        run.job({.name = "bulk", .blocks = blocks, .threads = 1024, .tile_us = block_us});
     const Job urgent = run.job({.name = "urgent", .blocks = 8, .threads = 1024});
     run.launch(bulk, busy);
     const double until_ms = host_clock_ms() + 0.3;
@@ -50,8 +51,10 @@ bool joins(JobSpec guest, int resident_threads, int carveout = cudaSharedmemCarv
     const auto streams = make_streams(2);
     const auto* kernel = reinterpret_cast<const void*>(work_untuned);
     const auto attribute = cudaFuncAttributePreferredSharedMemoryCarveout;
-    const Job resident = run.job(
-        {.name = "resident", .blocks = run.device().sm_count, .threads = resident_threads, .tile_us = 2000});
+    const Job resident = run.job({.name = "resident",
+                                  .blocks = run.device().sm_count,
+                                  .threads = resident_threads,
+                                  .tile_us = 2000});
     guest.name = "guest";
     const Job joining = run.job(guest);
     CUDA_CHECK(cudaFuncSetAttribute(kernel, attribute, carveout));
@@ -84,8 +87,9 @@ TEST_CASE("two kernels overlap only where the first leaves room") {
     double overlap_us;
     int shared_sms;
   };
-  for (const Row& row : {Row{1, 500, 500, 0}, Row{66, 500, 500, 0}, Row{132, 500, 500, 132},
-                         Row{264, 500, 0, 132}, Row{1320, 2500, 0, 132}, Row{1400, 3000, 500, 132}}) {
+  for (const Row& row :
+       {Row{1, 500, 500, 0}, Row{66, 500, 500, 0}, Row{132, 500, 500, 132}, Row{264, 500, 0, 132},
+        Row{1320, 2500, 0, 132}, Row{1400, 3000, 500, 132}}) {
     CAPTURE(row.blocks);
     const JobSpec grid{.blocks = row.blocks, .threads = 1024, .tile_us = 500};
     const Experiment experiment = pair(grid, grid);
@@ -133,6 +137,7 @@ TEST_CASE("the course's kernels use the registers that the model assumes") {
   cudaFuncAttributes attributes{};
   CUDA_CHECK(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(work)));
   CHECK(attributes.numRegs == 32);
-  CUDA_CHECK(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(work_with_many_registers)));
+  CUDA_CHECK(
+      cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(work_with_many_registers)));
   CHECK(attributes.numRegs == 96);
 }

@@ -64,7 +64,8 @@ void check_capacity(const Recording& recording) {
       changes.push_back({block.end, -1, block.sm, kernel});
     }
   }
-  std::ranges::sort(changes, {}, [](const Change& change) { return std::pair(change.time, change.sign); });
+  std::ranges::sort(changes, {},
+                    [](const Change& change) { return std::pair(change.time, change.sign); });
   std::vector<std::array<int, 4>> used(device.sm_count);
   bool fits = true;
   for (const auto& [time, sign, sm, kernel] : changes) {
@@ -105,7 +106,8 @@ TEST_CASE("a race gives a wrong result, and an order the right one") {
       run.launch(producer, streams[0]);
       run.launch(consumer, streams[consumer_stream]);
     });
-    const bool right = experiment.trace().buffers.back().digest == expected_digests(experiment.trace()).back();
+    const bool right =
+        experiment.trace().buffers.back().digest == expected_digests(experiment.trace()).back();
     CHECK(right == (consumer_stream == 0));
   }
 }
@@ -117,11 +119,14 @@ TEST_CASE("a copy reads pinned memory when it runs, and small pageable memory at
     const auto pinned = make_pinned_array<int>(1);
     int pageable = *pinned = 1;
     run.launch(run.job({.name = "delay", .tile_us = 1000}), stream);
-    CUDA_CHECK(cudaMemcpyAsync(device.get(), pinned.get(), sizeof(int), cudaMemcpyDefault, stream.get()));
-    CUDA_CHECK(cudaMemcpyAsync(device.get() + 1, &pageable, sizeof(int), cudaMemcpyDefault, stream.get()));
+    CUDA_CHECK(
+        cudaMemcpyAsync(device.get(), pinned.get(), sizeof(int), cudaMemcpyDefault, stream.get()));
+    CUDA_CHECK(
+        cudaMemcpyAsync(device.get() + 1, &pageable, sizeof(int), cudaMemcpyDefault, stream.get()));
     pageable = *pinned = 2;
     std::array<int, 2> arrived{};
-    CUDA_CHECK(cudaMemcpyAsync(arrived.data(), device.get(), sizeof arrived, cudaMemcpyDefault, stream.get()));
+    CUDA_CHECK(cudaMemcpyAsync(arrived.data(), device.get(), sizeof arrived, cudaMemcpyDefault,
+                               stream.get()));
     CHECK(arrived == std::array{2, 1});
   });
 }
@@ -157,7 +162,8 @@ TEST_CASE("a host that polls, sleeps or spins makes progress") {
 
     std::atomic<bool> called = false;
     run.launch(job, stream);
-    CUDA_CHECK(cudaLaunchHostFunc(stream.get(), [](void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &called));
+    CUDA_CHECK(cudaLaunchHostFunc(
+        stream.get(), [](void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &called));
     while (!called) {
     }
   });
@@ -177,5 +183,6 @@ TEST_CASE("threads interleave the same way every time") {
   };
   const Experiment first(threaded);
   CHECK(first.peak() == 6);
-  for (int repeat = 0; repeat < 20; ++repeat) CHECK(calls_of(Experiment(threaded)) == calls_of(first));
+  for (int repeat = 0; repeat < 20; ++repeat)
+    CHECK(calls_of(Experiment(threaded)) == calls_of(first));
 }

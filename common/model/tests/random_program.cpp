@@ -75,7 +75,8 @@ class RandomProgram {
   void add_wait() {
     if (events_.empty()) return;
     cudaEvent_t event = any_of(events_);
-    calls_.emplace_back([event, stream = any_stream()] { CUDA_CHECK(cudaStreamWaitEvent(stream, event)); });
+    calls_.emplace_back(
+        [event, stream = any_stream()] { CUDA_CHECK(cudaStreamWaitEvent(stream, event)); });
   }
 
   void add_copy() {

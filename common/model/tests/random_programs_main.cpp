@@ -17,7 +17,8 @@ int main(int argc, char** argv) try {
     const Outcome outcome = outcome_of(experiment);
     fmt::print("{} {} {}\n", seed, outcome.makespan, outcome.peak);
     if (argc > 3) {
-      save_trace(experiment.trace(), std::filesystem::path(argv[3]) / fmt::format("{}.jsonl", seed));
+      save_trace(experiment.trace(),
+                 std::filesystem::path(argv[3]) / fmt::format("{}.jsonl", seed));
     }
   }
   return 0;
