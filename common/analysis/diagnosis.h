@@ -1,7 +1,6 @@
 // Why work started late. Knows no lab, and says `unknown` where the trace holds no evidence.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 
@@ -10,20 +9,24 @@
 
 namespace overlap {
 
+// A launch that nothing holds back starts well within this.
+inline constexpr Nanos kShortestWait = 50 * kMicrosecond;
+
 struct Diagnosis {
   Cause cause = Cause::kUnknown;
   Line line;
   std::string message;
+  int culprit = kNone;  // The step that did the holding.
 };
+
+// The cause, if it was this call that kept the host waiting.
+Cause cause_of_wait(const Call& call);
 
 // What in the program put the path's last step after its first.
 Diagnosis explain_order(const Recording& recording, std::span<const Hop> path);
 
 // What made the host wait in `wait`, a step that is on the host, until `step` had ended.
 Diagnosis explain_host_wait(const Recording& recording, int step, int wait);
-
-// What in the driver or the GPU held back a step that the program had made ready.
-std::optional<Diagnosis> explain_hold(const Recording& recording, int step);
 
 // Why `late` did not run beside `residents`: the program's order, the host, or the GPU.
 Diagnosis explain_absence(const Recording& recording, std::span<const int> residents, int late);

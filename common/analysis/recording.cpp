@@ -19,13 +19,11 @@ Partner partner_of(Value value, const std::vector<Value>& own, const std::vector
 Recording::Recording(Trace trace)
     : trace_(std::move(trace)),
       steps_(steps_of(trace_)),
+      operation_steps_(trace_.operations.size(), kNone),
       job_steps_(trace_.jobs.size()),
       job_executions_(trace_.jobs.size()) {
-  ready_.reserve(steps_.size());
   for (int step = 0; step < std::ssize(steps_); ++step) {
-    Nanos ready = call_of(step).start;
-    for (const Edge& edge : steps_[step].after) ready = std::max(ready, done_at(edge.from));
-    ready_.push_back(ready);
+    if (steps_[step].operation != kNone) operation_steps_[steps_[step].operation] = step;
     if (steps_[step].job() != kNone) job_steps_[steps_[step].job()].push_back(step);
   }
   for (const Execution& execution : trace_.executions) {
@@ -61,11 +59,6 @@ int Recording::step_of(const Execution& execution) const {
 const Operation* Recording::operation_of(int step) const {
   const int operation = steps_[step].operation;
   return operation == kNone ? nullptr : &trace_.operations[operation];
-}
-
-Nanos Recording::done_at(int step) const {
-  const Operation* operation = operation_of(step);
-  return operation == nullptr ? ready_[step] : operation->end;
 }
 
 int Recording::priority_of(int step) const {

@@ -34,12 +34,14 @@ class Recording {
   [[nodiscard]] const Execution* execution_of_step(int step) const;
   [[nodiscard]] int step_of(const Execution& execution) const;
 
+  [[nodiscard]] int step_of(int operation) const { return operation_steps_[operation]; }
+
   [[nodiscard]] const Call& call_of(int step) const { return trace_.calls[steps_[step].call]; }
   [[nodiscard]] const Operation* operation_of(int step) const;
 
   // When the step had been issued and all that it depends on had ended, on the calls' clock.
-  [[nodiscard]] Nanos ready_at(int step) const { return ready_[step]; }
-  [[nodiscard]] Nanos done_at(int step) const;
+  [[nodiscard]] Nanos ready_at(int step) const { return steps_[step].ready; }
+  [[nodiscard]] Nanos done_at(int step) const { return steps_[step].done_at(trace_); }
 
   // The priority that the GPU gave it.
   [[nodiscard]] int priority_of(int step) const;
@@ -53,7 +55,7 @@ class Recording {
  private:
   Trace trace_;
   std::vector<Step> steps_;
-  std::vector<Nanos> ready_;
+  std::vector<int> operation_steps_;
   std::vector<std::vector<int>> job_steps_;
   std::vector<std::vector<const Execution*>> job_executions_;
 };

@@ -66,11 +66,16 @@ int blocks_started_before(const Execution& execution, Nanos moment) {
       execution.blocks, [&](const BlockStamp& block) { return block.start < moment; }));
 }
 
-int kernels_resident_at(const Trace& trace, Nanos moment) {
-  return static_cast<int>(std::ranges::count_if(trace.operations, [&](const Operation& operation) {
-    return operation.action == Action::kKernel && operation.start <= moment &&
-           moment < operation.end;
-  }));
+Nanos covered_time(std::vector<Interval> intervals) {
+  std::ranges::sort(intervals, {}, &Interval::start);
+  Nanos covered = 0;
+  Nanos until = std::numeric_limits<Nanos>::min();
+  for (const Interval& interval : intervals) {
+    if (interval.end <= until) continue;
+    covered += interval.end - std::max(interval.start, until);
+    until = interval.end;
+  }
+  return covered;
 }
 
 }  // namespace overlap

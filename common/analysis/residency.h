@@ -37,7 +37,7 @@ int waves_of(const Execution& execution, Nanos until = std::numeric_limits<Nanos
 
 int blocks_started_before(const Execution& execution, Nanos moment);
 
-// By the device's operations, so `moment` is on the calls' clock.
-int kernels_resident_at(const Trace& trace, Nanos moment);
+// The time in which at least one of the intervals holds.
+Nanos covered_time(std::vector<Interval> intervals);
 
 }  // namespace overlap

@@ -17,15 +17,13 @@ namespace overlap {
 // The scenario reached its end, none of the student's CUDA calls failed, and no record was lost.
 Finding ran_cleanly(const Recording& recording);
 
-// Every job ran as often as it should, on the course's kernels. No two steps touch the same memory
-// without an order, which can fail though the results came out right. And every buffer is right.
+// Every job ran as often as it should, on the course's kernels, with its own grid, and in step with
+// any stream that the student was given. No two steps touch the same memory without an order, which
+// can fail though the results came out right. And every buffer is right.
 Finding work_is_right(const Recording& recording);
 
 // The student launched only the course's kernels, whose reads and writes are known.
 Finding only_course_kernels(const Recording& recording);
-
-// The job was launched with exactly this grid.
-Finding launched_as(const Recording& recording, int job, std::int64_t blocks, int threads);
 
 // A rule that the task states. `broken` says how it was not kept.
 Finding rule(bool kept, std::string broken, Line line = {});

@@ -59,6 +59,20 @@ Finding missed_meeting(const Recording& recording, const std::vector<const Execu
                         explain_absence(recording, residents, absent.front()));
 }
 
+// Whether a host function of the student's followed the step, and ran before the student returned.
+bool called_back(const Recording& recording, int step) {
+  std::vector<int> callbacks;
+  for (int later = step + 1; later < std::ssize(recording.steps()); ++later) {
+    const Call& call = recording.call_of(later);
+    if (call.request.action == Action::kHostFunction) callbacks.push_back(later);
+    if (call.by_student) continue;
+    return std::ranges::any_of(callbacks, [&](int callback) {
+      return recording.done_at(callback) <= call.start && ordered(recording, step, callback);
+    });
+  }
+  return false;
+}
+
 }  // namespace
 
 Finding failed_because(const Recording& recording, std::string message, Diagnosis diagnosis) {
@@ -153,7 +167,7 @@ Finding returned_without_waiting_for(const Recording& recording, int held) {
   for (const Call& call : trace.calls) {
     if (running == nullptr || !call.by_student) continue;
     if (2 * (call.end - call.start) > running->end - running->start) {
-      return failed(Cause::kImplicitSync, expected, call.line,
+      return failed(cause_of_wait(call), expected, call.line,
                     call.name + " kept the host waiting.");
     }
   }
@@ -164,7 +178,7 @@ Finding returned_without_waiting_for(const Recording& recording, int held) {
 Finding waited_for(const Recording& recording, const std::vector<int>& jobs) {
   for (const int job : jobs) {
     for (const int step : recording.steps_of_job(job)) {
-      if (host_wait_behind(recording, step) != kNone) continue;
+      if (host_wait_behind(recording, step) != kNone || called_back(recording, step)) continue;
       return failed(
           Cause::kRace, "The function returned before its work was known to be done.",
           recording.line_of(step),

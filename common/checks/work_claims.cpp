@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "common/analysis/order.h"
 #include "common/analysis/races.h"
 #include "common/analysis/results.h"
 #include "common/checks/claims.h"
@@ -49,10 +50,54 @@ Finding miscounted(const Recording& recording, int job, Cause cause) {
   const auto launch =
       std::ranges::find(trace.calls, job, [](const Call& call) { return call.request.job; });
   const Line line = launch == trace.calls.end() ? Line{} : launch->line;
+  const bool escaped = trace.rounds > 1 && runs == 1 && !trace.graphs.empty();
+  const char* what = escaped ? "ran at this launch, outside the capture, so it is not in the graph"
+                             : "was first issued here";
   return failed(cause,
                 fmt::format("Expected {} to run {}. It {}.", name, times(trace.rounds),
                             runs == 0 ? "never ran" : "ran " + times(runs)),
-                line, !line ? "" : fmt::format("This is where {} was first issued.", name));
+                line, line ? fmt::format("{} {}.", name, what) : "");
+}
+
+Finding has_its_grid(const Recording& recording, int step) {
+  const Request& launch = *recording.steps()[step].request;
+  const JobInfo& job = recording.trace().jobs[launch.job];
+  const bool blocks_differ = job.blocks != 0 && launch.blocks != job.blocks;
+  if (!blocks_differ && (job.threads == 0 || launch.threads == job.threads)) return passed();
+  return rule(false,
+              fmt::format("{} must be launched with its own {}: {}, not {}.", job.name,
+                          blocks_differ ? "blocks" : "threads", blocks_differ ? job.blocks : job.threads,
+                          blocks_differ ? launch.blocks : launch.threads),
+              recording.line_of(step));
+}
+
+// The scenario's event records nearest to a student's step, looking backwards or forwards.
+std::vector<int> marks_beside(const Recording& recording, int step, int direction) {
+  std::vector<int> marks;
+  for (step += direction; step >= 0 && step < std::ssize(recording.steps()); step += direction) {
+    const Call& call = recording.call_of(step);
+    const bool is_mark = !call.by_student && call.request.action == Action::kRecordEvent;
+    if (is_mark) marks.push_back(step);
+    if (!is_mark && (!call.by_student || !marks.empty())) break;
+  }
+  return marks;
+}
+
+Finding keeps_to_its_stream(const Recording& recording, int step) {
+  const std::vector<int> before = marks_beside(recording, step, -1);
+  const std::vector<int> after = marks_beside(recording, step, 1);
+  const auto precedes = [&](int mark) { return ordered(recording, mark, step); };
+  const auto follows = [&](int mark) { return ordered(recording, step, mark); };
+  if (before.empty() || after.empty() ||
+      (std::ranges::any_of(before, precedes) && std::ranges::any_of(after, follows))) {
+    return passed();
+  }
+  const bool in_default = recording.call_of(step).stream == kLegacyStream;
+  return failed(in_default ? Cause::kDefaultStream : Cause::kTaskRule,
+                "Expected the work to take its turn in the stream that the function was given.",
+                recording.line_of(step),
+                fmt::format("{} went into {} stream, and can race with the caller's work.",
+                            recording.label(step), in_default ? "the default" : "another"));
 }
 
 Finding race_free(const Recording& recording) {
@@ -63,10 +108,24 @@ Finding race_free(const Recording& recording) {
   return failed(Cause::kRace,
                 "The result depends on timing, whether or not it came out right this time.",
                 line ? line : recording.line_of(race->first),
-                fmt::format("{} {} {}, which {} {}, and nothing makes one wait for the other.",
-                            recording.label(race->second), verb(race->second_writes),
-                            recording.trace().buffers[race->buffer].name,
-                            recording.label(race->first), verb(race->first_writes)));
+                fmt::format("Nothing makes {0} wait for {1}. {0} {2} {3}, and {1} {4} it.",
+                            recording.label(race->second), recording.label(race->first),
+                            verb(race->second_writes), recording.trace().buffers[race->buffer].name,
+                            verb(race->first_writes)));
+}
+
+Finding results_are_right(const Trace& trace) {
+  const std::vector<std::uint64_t> expected = expected_digests(trace);
+  for (int buffer = 0; buffer < std::ssize(expected); ++buffer) {
+    if (trace.buffers[buffer].digest == expected[buffer]) continue;
+    const bool needs_clearing = std::ranges::any_of(
+        trace.jobs, [&](const JobInfo& job) { return job.clears_output && job.output == buffer; });
+    return failed(Cause::kWrongResult,
+                  fmt::format("Every job ran, but the values in {} are wrong. {}", trace.buffers[buffer].name,
+                              needs_clearing ? "Was all of it zero at the start, and were the jobs in order?"
+                                             : "Were the jobs in order?"));
+  }
+  return passed();
 }
 
 }  // namespace
@@ -110,16 +169,13 @@ Finding work_is_right(const Recording& recording) {
     }
   }
   if (Finding race = race_free(recording); !race.holds()) return race;
-  const std::vector<std::uint64_t> expected = expected_digests(trace);
-  for (std::size_t buffer = 0; buffer < expected.size(); ++buffer) {
-    if (trace.buffers[buffer].digest != expected[buffer]) {
-      return failed(Cause::kWrongResult,
-                    fmt::format("Every job ran, but the values in {} are wrong: a step is missing "
-                                "or out of order.",
-                                trace.buffers[buffer].name));
-    }
+  for (int step = 0; step < std::ssize(recording.steps()); ++step) {
+    if (recording.steps()[step].job() == kNone) continue;
+    if (Finding grid = has_its_grid(recording, step); !grid.holds()) return grid;
+    if (!recording.call_of(step).by_student) continue;
+    if (Finding stream = keeps_to_its_stream(recording, step); !stream.holds()) return stream;
   }
-  return passed();
+  return results_are_right(trace);
 }
 
 Finding only_course_kernels(const Recording& recording) {
@@ -129,19 +185,6 @@ Finding only_course_kernels(const Recording& recording) {
           Cause::kTaskRule, "This task allows only the course's kernels.", call->line,
           fmt::format("The checks cannot tell what {} reads and writes.", call->request.kernel));
     }
-  }
-  return passed();
-}
-
-Finding launched_as(const Recording& recording, int job, std::int64_t blocks, int threads) {
-  for (const int step : recording.steps_of_job(job)) {
-    const Request& launch = *recording.steps()[step].request;
-    if (launch.blocks == blocks && launch.threads == threads) continue;
-    return failed(Cause::kTaskRule,
-                  fmt::format("Expected {} to have {} blocks of {} threads.", recording.label(step),
-                              blocks, threads),
-                  recording.line_of(step),
-                  fmt::format("It was launched with {} of {}.", launch.blocks, launch.threads));
   }
   return passed();
 }

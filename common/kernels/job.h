@@ -1,6 +1,8 @@
 // The course's kernels, and the jobs that they run. Every lab includes this header.
 #pragma once
 
+#include <cstdio>
+
 #include "common/cuda/check.h"
 
 namespace overlap {

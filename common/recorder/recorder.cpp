@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
-#include <thread>
 #include <tuple>
 
 #include "common/recorder/activity.h"
@@ -20,6 +19,8 @@ namespace {
 constexpr std::size_t kMostCalls = 2'000'000;
 
 thread_local int pauses = 0;
+std::atomic<int> threads_seen{0};
+thread_local const int thread_serial = threads_seen++;  // A thread's id can be used again.
 std::atomic<const char*> unfinished_call{nullptr};
 
 Nanos now() {
@@ -69,7 +70,7 @@ class Session {
 
     const std::lock_guard lock(mutex_);
     call.thread =
-        threads_.try_emplace(std::this_thread::get_id(), static_cast<int>(threads_.size()))
+        threads_.try_emplace(thread_serial, static_cast<int>(threads_.size()))
             .first->second;
     if (type.decode != nullptr) type.decode(data.functionParams, objects_, call);
     if (type.action == Action::kKernel) call.request.kernel = kernel_name(data.symbolName);
@@ -134,7 +135,7 @@ class Session {
   Objects objects_{hooks_};
   std::vector<Entry> entries_;
   std::map<PollKey, std::size_t> recent_polls_;  // Those since the last call that was no poll.
-  std::map<std::thread::id, int> threads_;
+  std::map<int, int> threads_;
   std::int64_t dropped_calls_ = 0;
 };
 

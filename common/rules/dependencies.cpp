@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <span>
 
 #include "common/rules/host_waits.h"
 
@@ -39,10 +41,10 @@ class Captures {
 
 class Builder {
  public:
-  explicit Builder(const Trace& trace) : trace_(trace), operations_of_(trace.calls.size()) {
-    for (int i = 0; i < std::ssize(trace.operations); ++i) {
-      if (trace.operations[i].call != kNone) operations_of_[trace.operations[i].call].push_back(i);
-    }
+  explicit Builder(const Trace& trace) : trace_(trace), operations_by_call_(trace.operations.size()) {
+    std::iota(operations_by_call_.begin(), operations_by_call_.end(), 0);
+    std::ranges::stable_sort(operations_by_call_, {}, [&](int index) { return trace.operations[index].call; });
+    steps_.reserve(trace.calls.size());
   }
 
   std::vector<Step> build() && {
@@ -62,12 +64,19 @@ class Builder {
     return order_.before_next_in(call().stream, blocking());
   }
 
+  [[nodiscard]] std::span<const int> operations_of_call() const {
+    return std::ranges::equal_range(operations_by_call_, index_, {},
+                                    [this](int index) { return trace_.operations[index].call; });
+  }
+
   void add_call() {
     switch (call().request.action) {
       case Action::kKernel:
       case Action::kFill:
-      case Action::kHostFunction:
         enqueue(stream_so_far());
+        break;
+      case Action::kHostFunction:
+        add_host_function();
         break;
       case Action::kCopy:
         add_copy();
@@ -103,14 +112,18 @@ class Builder {
     return edges;
   }
 
+  [[nodiscard]] Nanos done_at(int step) const { return steps_[step].done_at(trace_); }
+
   int add(Step step) {
     step.call = index_;
+    step.ready = call().start;
+    for (const Edge& edge : step.after) step.ready = std::max(step.ready, done_at(edge.from));
     steps_.push_back(std::move(step));
     return static_cast<int>(steps_.size()) - 1;
   }
 
   int enqueue(std::vector<Edge> after) {
-    const std::vector<int>& operations = operations_of_[index_];
+    const std::span<const int> operations = operations_of_call();
     const int step = add({.request = &call().request,
                           .operation = operations.empty() ? kNone : operations.back(),
                           .after = joined(std::move(after), host_knows_)});
@@ -136,6 +149,12 @@ class Builder {
     }
   }
 
+  // It can tell any thread that it has run, by means that the trace cannot see.
+  void add_host_function() {
+    const int step = enqueue(stream_so_far());
+    open_waits_.emplace(done_at(step), Edge{step, Link::kHostSync});
+  }
+
   void add_graph() {
     const GraphInfo& graph = trace_.graphs[call().graph];
     std::vector<Edge> before = joined(stream_so_far(), host_knows_);
@@ -145,18 +164,19 @@ class Builder {
     }
     const int begin = add({.after = std::move(before)});
     Step end{.after = {{begin, Link::kStreamOrder}}};
-    for (int i = 0; const GraphNode& node : graph.nodes) {
-      Step step{.node = i++, .request = &node.request};
+    std::vector<int> operations(graph.nodes.size(), kNone);
+    for (const int operation : operations_of_call()) {
+      const int node = trace_.operations[operation].node;
+      if (node >= 0 && node < std::ssize(operations)) operations[node] = operation;
+    }
+    for (int i = 0; i < std::ssize(graph.nodes); ++i) {
+      const GraphNode& node = graph.nodes[i];
+      Step step{.node = i, .request = &node.request, .operation = operations[i]};
       for (const int earlier : node.after) {
         step.after.push_back({begin + 1 + earlier, Link::kGraphEdge});
       }
       if (node.after.empty()) step.after.push_back({begin, Link::kStreamOrder});
       end.after.push_back({add(std::move(step)), Link::kStreamOrder});
-    }
-    for (const int operation : operations_of_[index_]) {
-      const int node = trace_.operations[operation].node;
-      if (node >= 0 && node < std::ssize(graph.nodes))
-        steps_[begin + 1 + node].operation = operation;
     }
     last_launches_[graph.executable] = add(std::move(end));
     order_.append(last_launches_[graph.executable], call().stream, blocking());
@@ -164,29 +184,28 @@ class Builder {
 
   void wait_on_host(std::vector<Edge> after, Link link) {
     const int step = add({.on_host = true, .after = joined(std::move(after), host_knows_)});
-    open_waits_.push_back({step, link});
+    open_waits_.emplace(call().end, Edge{step, link});
   }
 
   // A wait orders every call that starts after it has returned. That holds across threads too:
   // the trace cannot see their locks and joins, and must not report a race that they prevent.
   void learn_from_finished_waits() {
-    std::erase_if(open_waits_, [&](const Edge& wait) {
-      const Step& step = steps_[wait.from];
-      if (trace_.calls[step.call].end > call().start) return false;
+    while (!open_waits_.empty() && open_waits_.begin()->first <= call().start) {
+      const Edge wait = open_waits_.extract(open_waits_.begin()).mapped();
+      const std::vector<Edge>& covered = steps_[wait.from].after;
       std::erase_if(host_knows_, [&](const Edge& known) {
-        return std::ranges::find(step.after, known.from, &Edge::from) != step.after.end();
+        return std::ranges::find(covered, known.from, &Edge::from) != covered.end();
       });
       host_knows_.push_back(wait);
-      return true;
-    });
+    }
   }
 
   const Trace& trace_;
-  std::vector<std::vector<int>> operations_of_;
+  std::vector<int> operations_by_call_;
   int index_ = 0;
   StreamOrder order_;
   std::vector<Step> steps_;
-  std::vector<Edge> open_waits_;
+  std::multimap<Nanos, Edge> open_waits_;  // By when they end.
   std::vector<Edge> host_knows_;
   std::map<int, int> last_launches_;
 };

@@ -28,9 +28,30 @@ struct JobSpec {
   int free_block = kNone;  // This block neither meets nor waits at the gate.
   int blocks = 1;
   int threads = 64;
+  bool any_blocks = false;  // The student chooses, and `blocks` only suggests.
+  bool any_threads = false;
   int shared_bytes = 0;
   int tiles = 0;  // By default, one for each block.
   int tile_us = 20;
+};
+
+// A stream that the student's function is to use. An event on either side of the call lets the
+// checks see that the function's work stayed between them.
+class GivenStream {
+ public:
+  explicit GivenStream(const Stream& stream) : stream_(stream.get()) { mark(); }
+  ~GivenStream() { mark(); }
+  GivenStream(const GivenStream&) = delete;
+  GivenStream& operator=(const GivenStream&) = delete;
+
+  [[nodiscard]] cudaStream_t get() const { return stream_; }
+
+ private:
+  // The status is in the trace, where a check will find it.
+  void mark() const { cudaEventRecord(event_.get(), stream_); }
+
+  cudaStream_t stream_;
+  Event event_ = make_event();
 };
 
 class Run {

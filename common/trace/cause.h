@@ -71,6 +71,7 @@ struct Names<Cause> {
 // A line of the student's file, or 0 for none.
 struct Line {
   int number = 0;
+  int file = 0;         // In a trace of any program, an index into its `files`.
   int called_from = 0;  // Tells apart the uses of a helper function.
 
   explicit operator bool() const { return number != 0; }

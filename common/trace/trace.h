@@ -151,6 +151,8 @@ struct JobInfo {
   bool clears_output = false;  // The output should be zeroed before the job runs.
   int meeting = kNone;
   int gate = kNone;
+  int blocks = 0;  // That it must be launched with. Zero leaves the choice to the student.
+  int threads = 0;
   int tiles = 1;
   Nanos tile_ns = 0;
 };

@@ -29,6 +29,7 @@ void fields(Device& device, auto& visit) {
 
 void fields(Line& line, auto& visit) {
   visit("line", line.number, 0);
+  visit("file", line.file, 0);
   visit("called_from", line.called_from, 0);
 }
 
@@ -115,6 +116,8 @@ void fields(JobInfo& job, auto& visit) {
   visit("clears_output", job.clears_output, false);
   visit("meeting", job.meeting, kNone);
   visit("gate", job.gate, kNone);
+  visit("blocks", job.blocks, 0);
+  visit("threads", job.threads, 0);
   visit("tiles", job.tiles, 1);
   visit("tile_ns", job.tile_ns);
 }

@@ -38,7 +38,7 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
   const Finding& finding = task.finding;
   std::string text = headline(task) + wrapped(finding.message, kIndent);
   if (!finding.reason.empty()) {
-    const auto [line, caller] = finding.line;
+    const auto [line, file, caller] = finding.line;
     const std::string from = caller == 0 ? "" : fmt::format(" (called from line {})", caller);
     const std::string place =
         line == 0 ? "" : fmt::format("{}:{}{}: ", context.file_name, line, from);

@@ -43,6 +43,7 @@ struct Lab {
 
   [[nodiscard]] fs::path folder() const;
   [[nodiscard]] fs::path student_file() const { return folder() / "lab.cu"; }
+  [[nodiscard]] fs::path starter() const { return folder() / "starter.cu"; }  // Never edited.
   [[nodiscard]] fs::path solutions() const;
   [[nodiscard]] fs::path scenarios_library() const;
   [[nodiscard]] fs::path checks_program() const;

@@ -25,14 +25,19 @@ bool is_kept(const std::string& variable) {
          variable.starts_with("CUDA_CACHE_");
 }
 
+Environment cuda_variables(const WorkerKind& kind) {
+  Environment variables = kind.variables;
+  // Loading a kernel at its first launch would serialise it.
+  variables.try_emplace("CUDA_MODULE_LOADING", "EAGER");
+  return variables;
+}
+
 Command worker_command(const WorkerKind& kind, const fs::path& profile) {
   Command command{profile.empty() ? layout().worker() : layout().model_worker(), {}};
   if (!kind.with_context) command.arguments = {"--no-context"};
   std::erase_if(command.environment, [](const auto& entry) { return !is_kept(entry.first); });
-  // Loading a kernel at its first launch would serialise it.
-  command.environment["CUDA_MODULE_LOADING"] = "EAGER";
   command.environment[model::kProfileVariable] = profile;
-  for (const auto& [name, value] : kind.variables) command.environment[name] = value;
+  for (const auto& [name, value] : cuda_variables(kind)) command.environment[name] = value;
   return command;
 }
 
@@ -135,7 +140,7 @@ Trace Worker::run(const Lab& lab, const std::string& scenario, const fs::path& s
     throw_if_broken(*reply);
     trace = load_trace(request.trace_file);
   }
-  trace.environment = kind_.variables;
+  trace.environment = cuda_variables(kind_);
   trace.output = read_output(request.output_file);
   fs::remove_all(folder);
   return trace;

@@ -39,7 +39,7 @@ ExpectedFailure read_failure(const YAML::Node& entry, const std::string& source)
 }
 
 Answer read_starter(const Lab& lab, const YAML::Node& entries) {
-  const std::string source = read_file(lab.student_file());
+  const std::string source = read_file(lab.starter());
   Answer answer{AnswerKind::kStarter, "starter", {lab, source}, {}};
   for (const Task& task : lab.tasks) {
     if (!entries[task.id]) reject(entries, "nothing says how the starter fails task " + task.id);

@@ -14,7 +14,7 @@ LAB_SCENARIO(timing) {
     job.tile_us = 0;  // That would be the answer.
     auto* time_job = STUDENT(time_job_ms);
     run.launch(backlog, stream);
-    const double answer_ms = time_job(job, stream.get());
+    const double answer_ms = time_job(job, GivenStream(stream).get());
     run.note("answers_ns", std::abs(answer_ms) < 1e9 ? std::llround(answer_ms * 1e6) : -1);
     CUDA_CHECK(cudaStreamSynchronize(stream.get()));
   }

@@ -84,8 +84,6 @@ TEST_CASE("2.3: the work is right") {
   CLAIM(work_is_right(run));
   CLAIM(runs_on(run, "light", "work"));
   CLAIM(runs_on(run, "heavy", "work_with_many_registers"));
-  CLAIM(launched_as(run, run.job("light"), std::ssize(execution_of(run, "light").blocks), 256));
-  CLAIM(launched_as(run, run.job("heavy"), std::ssize(execution_of(run, "heavy").blocks), 128));
 }
 
 TEST_CASE("2.3: all blocks of both kernels are resident together") {
@@ -113,7 +111,6 @@ TEST_CASE("2.4: the work is right") {
   const Recording& run = recorded("guest_after_resident");
   CLAIM(work_is_right(run));
   CLAIM(runs_on(run, "resident", "work_untuned"));
-  CLAIM(launched_as(run, run.job("resident"), std::int64_t{2} * run.device().sm_count, 256));
 }
 
 TEST_CASE("2.4: the guest joins the resident kernel") {

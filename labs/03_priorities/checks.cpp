@@ -52,7 +52,6 @@ TEST_CASE("3.3: the bulk work fills the GPU") {
   const Recording& run = recorded("latency_budget");
   const auto blocks = std::ssize(execution_of(run, "bulk").blocks);
   const std::int64_t wave = noted(run, "wave").at(0);
-  CLAIM(launched_as(run, run.job("bulk"), blocks, static_cast<int>(noted(run, "threads").at(0))));
   CLAIM(rule(blocks >= wave, fmt::format("The grid has {} blocks, and {} fit.", blocks, wave)));
 }
 

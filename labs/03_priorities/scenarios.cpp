@@ -16,10 +16,10 @@ void interrupt(Run& run, const Job& running, Gate gate, const Job& urgent, int p
 void background_then_urgent(Run& run, int urgent_priority) {
   const Gate gate = run.gate();
   const Job background =
-      run.job({.name = "background", .gate = gate, .threads = 1, .tile_us = 300});
+      run.job({.name = "background", .gate = gate, .threads = 1, .any_blocks = true, .any_threads = true, .tile_us = 300});
   const Job urgent = make_small_job(run, "urgent");
   const Stream stream = make_stream(run.device().least_priority);
-  STUDENT(start_background)(background, stream.get());
+  STUDENT(start_background)(background, GivenStream(stream).get());
   interrupt(run, background, gate, urgent, urgent_priority);
 }
 
@@ -59,14 +59,14 @@ LAB_SCENARIO(latency_budget) {
                             .gate = gate,
                             .blocks = wave,
                             .threads = kBulkThreads,
+.any_blocks = true,
                             .tiles = 12 * wave + 6 * run.random(1, 9) + 1,
                             .tile_us = kTileUs});
   const Job urgent = make_small_job(run, "urgent");
   const Stream stream = make_stream(run.device().least_priority);
   run.note("wave", wave);
-  run.note("threads", kBulkThreads);
   run.note("budget_us", budget_us);
-  STUDENT(launch_bulk)(bulk, budget_us, stream.get());
+  STUDENT(launch_bulk)(bulk, budget_us, GivenStream(stream).get());
   interrupt(run, bulk, gate, urgent, run.device().greatest_priority);
 }
 

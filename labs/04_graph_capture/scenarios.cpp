@@ -38,7 +38,7 @@ LAB_SCENARIO(simulation_steps) {
     for (int left = run.random(2, 3); left > 0; --left) {
       const std::string name = "step " + std::to_string(step++) + ", job";
       const auto jobs = run.jobs(count, {.name = name, .output = state});
-      STUDENT(run_step)(cache, jobs.data(), count, stream.get());
+      STUDENT(run_step)(cache, jobs.data(), count, GivenStream(stream).get());
     }
   }
   const GraphExec exec{cache.exec};
@@ -69,5 +69,5 @@ LAB_SCENARIO(tiny_kernels) {
       run.jobs(length, {.name = "link", .output = run.buffer("the chain's state"), .tile_us = 0});
   const Stream stream = make_stream();
   run.expect_rounds(repeats);
-  STUDENT(replay_chain)(chain.data(), length, repeats, stream.get());
+  STUDENT(replay_chain)(chain.data(), length, repeats, GivenStream(stream).get());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/analysis/holds.h"
 #include "common/rules/sm_room.h"
 
 using namespace overlap;
@@ -10,12 +11,13 @@ namespace {
 
 // Whether some job was held for this cause while exactly `count` kernels were resident.
 bool held_beside(const Recording& run, Cause cause, std::int64_t count) {
+  const Holds holds(run);
   for (int step = 0; step < std::ssize(run.steps()); ++step) {
     const Operation* job = run.operation_of(step);
     if (job == nullptr || run.steps()[step].job() == kNone) continue;
-    const std::optional<Diagnosis> hold = explain_hold(run, step);
+    const std::optional<Diagnosis> hold = holds.explain(step);
     if (hold && hold->cause == cause &&
-        kernels_resident_at(run.trace(), (run.ready_at(step) + job->start) / 2) == count) {
+        holds.index().kernels_at((run.ready_at(step) + job->start) / 2) == count) {
       return true;
     }
   }
@@ -123,7 +125,10 @@ TEST_CASE("5.5: the limit is reached every time") {
 
 TEST_CASE("5.6: the ceiling is found") {
   const Recording& run = recorded("grid_ceiling");
-  CLAIM(answer_is("The most resident kernels", noted(run, "answer").at(0), kResidentGridLimit));
+  const std::int64_t answer = noted(run, "answer").at(0);
+  CLAIM(answer == kResidentGridLimit
+            ? passed(fmt::format("The most resident kernels: {}.", answer))
+            : failed(Cause::kWrongResult, fmt::format("You answered {}, which is not the GPU's limit.", answer)));
 }
 
 TEST_CASE("5.6: an experiment backs the answer") {

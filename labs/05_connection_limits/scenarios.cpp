@@ -1,3 +1,5 @@
+#include <list>
+
 #include "common/scenario/run.h"
 #include "lab.h"
 
@@ -49,7 +51,6 @@ LAB_SCENARIO(many_chains) {
                                         run.meeting(chains)};
   std::vector<Job> jobs;
   std::vector<Stream> owners;
-  std::vector<cudaStream_t> streams;
   for (int chain = 0; chain < chains; ++chain) {
     const std::string name = "chain " + std::to_string(chain);
     const Buffer state = run.buffer("the state of " + name);
@@ -58,8 +59,12 @@ LAB_SCENARIO(many_chains) {
                               .output = state,
                               .meeting = meeting}));
     }
-    streams.push_back(owners.emplace_back(make_stream()).get());
+    owners.push_back(make_stream());
   }
+  std::list<GivenStream> given;
+  std::vector<cudaStream_t> streams;
+  streams.reserve(chains);
+  for (const Stream& owner : owners) streams.push_back(given.emplace_back(owner).get());
   STUDENT(issue_chains)(jobs.data(), chains, static_cast<int>(steps.size()), streams.data());
 }
 

@@ -16,6 +16,15 @@ correct:
       "    streams[i] = new_stream();": |-
         streams[i] = new_stream();
         for (const double until = host_clock_ms() + (i == 3 ? 120 : 0); host_clock_ms() < until;) {}
+  - name: waits-through-a-host-function
+    task: "1.3"
+    edits:
+      '#include "lab.h"': "#include <semaphore.h>\n#include \"lab.h\""
+      "CUDA_CHECK(cudaStreamSynchronize(own));": |-
+        sem_t done;
+        sem_init(&done, 0, 0);
+        cudaLaunchHostFunc(own, [](void* flag) { sem_post(static_cast<sem_t*>(flag)); }, &done);
+        sem_wait(&done);
 
 wrong:
   - name: clock-around-the-launch
@@ -80,6 +89,12 @@ wrong:
     edits: {"finish_and_destroy(streams[i])": "cudaStreamDestroy(streams[i])"}
     fails: the work is right
     cause: race
+  - name: not-the-jobs-grid
+    task: "1.2"
+    edits: {"<<<jobs[i].blocks, jobs[i].threads,": "<<<1, 1,"}
+    fails: the work is right
+    cause: task-rule
+    blames: ">>>(jobs[i])"
   - name: last-job-forgotten
     task: "1.2"
     edits: {"  cudaStream_t streams[kMostJobs];": "  cudaStream_t streams[kMostJobs]; --count;"}

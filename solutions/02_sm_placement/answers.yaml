@@ -41,7 +41,7 @@ wrong:
     cause: wrong-result
   - name: sm-count-of-another-gpu
     task: "2.2"
-    edits: {"per_sm * sm_count();": "per_sm * 14;"}
+    edits: {"per_sm * sm_count();": "per_sm * 128;"}
     fails: the waves are as predicted
     cause: wrong-result
 

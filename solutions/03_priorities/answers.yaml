@@ -45,6 +45,12 @@ wrong:
     fails: the urgent job overtakes within a wave
     cause: stream-order
     blames: 0, busy>>>
+  - name: waits-for-the-urgent-job
+    task: "3.2"
+    edits: {"cudaStreamDestroy(express)": "cudaStreamSynchronize(express)"}
+    fails: the host does not wait
+    cause: host-sync
+    blames: cudaStreamSynchronize
 
   - name: expects-pre-emption
     task: "3.3"

@@ -97,6 +97,11 @@ wrong:
       "repeat < repeats;": "repeat < 1;"
     fails: the host does not launch each kernel
     cause: task-rule
+  - name: replayed-in-the-default-stream
+    task: "4.5"
+    edits: {"cudaGraphLaunch(once, stream)": "cudaGraphLaunch(once, nullptr)"}
+    fails: the work is right
+    cause: default-stream
   - name: capture-counted-as-a-run
     task: "4.5"
     edits: {"int repeat = 0;": "int repeat = 1;"}

@@ -1,18 +1,13 @@
-// Causes that follow from program order and host calls.
+#include "common/analysis/diagnosis.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "common/analysis/diagnosis.h"
+#include "common/analysis/holds.h"
 
 namespace overlap {
 namespace {
-
-Cause cause_of_wait(const Call& call) {
-  if (call.request.action == Action::kFree) return Cause::kImplicitSync;
-  const bool async_copy = call.request.action == Action::kCopy && !call.synchronous;
-  return async_copy ? Cause::kPageableCopy : Cause::kHostSync;
-}
 
 // The step on the path that is in the legacy stream, preferring one of the student's.
 int legacy_step(const Recording& recording, const Hop& hop) {
@@ -31,7 +26,7 @@ Diagnosis blame_default_stream(const Recording& recording, int culprit, int firs
                          : fmt::format("so it waited for {}, and {} waited for it.",
                                        recording.label(first), recording.label(second));
   return {Cause::kDefaultStream, recording.line_of(culprit),
-          fmt::format("{} ran in the default stream, {}", name, effect)};
+          fmt::format("{} ran in the default stream, {}", name, effect), culprit == second ? first : culprit};
 }
 
 // The host was elsewhere: `late` was issued only after `resident` had ended.
@@ -43,8 +38,7 @@ std::optional<Diagnosis> explain_late_issue(const Recording& recording, int resi
   for (const Call& call : recording.trace().calls) {
     const Nanos shared = std::min(call.end, running->end) - std::max(call.start, running->start);
     if (call.thread != issue.thread || shared <= half) continue;
-    const bool copies = call.request.action == Action::kCopy;
-    return Diagnosis{copies ? cause_of_wait(call) : Cause::kImplicitSync, call.line,
+    return Diagnosis{cause_of_wait(call), call.line,
                      fmt::format("{} did not return while {} ran, so {} was issued too late.",
                                  call.name, recording.label(resident), recording.label(late))};
   }
@@ -56,11 +50,24 @@ std::optional<Diagnosis> explain_late_issue(const Recording& recording, int resi
 
 }  // namespace
 
+Cause cause_of_wait(const Call& call) {
+  const Action action = call.request.action;
+  if (action == Action::kCopy) return call.synchronous ? Cause::kHostSync : Cause::kPageableCopy;
+  const bool says_so = action == Action::kSyncStream || action == Action::kSyncEvent ||
+                       action == Action::kSyncDevice || action == Action::kHostFunction;
+  return says_so ? Cause::kHostSync : Cause::kImplicitSync;
+}
+
 Diagnosis explain_host_wait(const Recording& recording, int step, int wait) {
   const Call& call = recording.call_of(wait);
-  return {cause_of_wait(call), call.line,
-          fmt::format("{} {} until {} had ended.", call.name,
-                      call.polls ? "was polled" : "made the host wait", recording.label(step))};
+  const Cause cause = cause_of_wait(call);
+  const bool own_copy = recording.steps()[step].call == recording.steps()[wait].call;
+  return {cause, call.line,
+          fmt::format("{}{} {} until {} had ended.", call.name,
+                      cause == Cause::kPageableCopy ? ", with pageable memory," : "",
+                      call.polls ? "was polled" : "made the host wait",
+                      own_copy ? "the copy" : recording.label(step)),
+          wait};
 }
 
 Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
@@ -72,15 +79,13 @@ Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
   switch (hop.link) {
     case Link::kStreamOrder:
       return {Cause::kStreamOrder, recording.line_of(second),
-              fmt::format("{} went into the same stream as {}, and a stream runs in order.", later,
-                          earlier)};
+              fmt::format("{} went into the same stream as {}, and a stream runs in order.", later, earlier), first};
     case Link::kGraphEdge:
       return {Cause::kStreamOrder, recording.line_of(second),
-              fmt::format("The graph's edges put {} after {}.", later, earlier)};
+              fmt::format("The graph's edges put {} after {}.", later, earlier), first};
     case Link::kEventWait:
       return {Cause::kEventWait, recording.line_of(hop.to),
-              fmt::format("{} is behind a wait for an event that was recorded after {}.", later,
-                          earlier)};
+              fmt::format("{} is behind a wait for an event that was recorded after {}.", later, earlier), first};
     case Link::kDefaultStream:
       return blame_default_stream(recording, legacy_step(recording, hop), first, second);
     default:
@@ -88,7 +93,8 @@ Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
   }
   // A plain cudaMemcpy waits for other streams only because it is in the default stream.
   const auto legacy = std::ranges::find(path, Link::kDefaultStream, &Hop::link);
-  if (legacy != path.end() && recording.call_of(hop.from).synchronous) {
+  if (legacy != path.end() && recording.call_of(hop.from).synchronous &&
+ recording.call_of(first).stream != kLegacyStream) {
     return blame_default_stream(recording, hop.from, first, second);
   }
   Diagnosis diagnosis = explain_host_wait(recording, first, hop.from);
@@ -114,7 +120,7 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
   if (!residents.empty()) {
     if (auto diagnosis = explain_late_issue(recording, residents.front(), late)) return *diagnosis;
   }
-  return explain_hold(recording, late)
+  return Holds(recording).explain(late)
       .value_or(Diagnosis{
           Cause::kUnknown, recording.line_of(late),
           fmt::format("The trace does not show what {} waited for.", recording.label(late))});
