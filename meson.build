@@ -37,6 +37,7 @@ if nvcc.version().version_compare('>=13')
 endif
 
 nvcc_program = find_program(nvcc.cmd_array()[-1])
+host_compiler = '-ccbin=' + find_program(cpp.cmd_array()[-1]).full_path()
 architectures = []
 foreach code : run_command(nvcc_program, '--list-gpu-code', check: true).stdout().split()
   if code.substring(3).to_int() >= 75

@@ -60,28 +60,71 @@ kernels_library = static_library(
   include_directories: root,
 )
 
-# What a worker, the scenarios and the student's library share in one process.
-gpu_library = shared_library(
-  'overlap_gpu',
+recorder_library = static_library(
+  'overlap_recorder',
   'cuda/check.cpp',
   'cuda/device_query.cpp',
   'recorder/activity.cpp',
   'recorder/call_decoder.cpp',
+  'recorder/driver_decoder.cpp',
+  'recorder/frames.cpp',
   'recorder/graph_reader.cpp',
   'recorder/objects.cpp',
   'recorder/recorder.cpp',
+  include_directories: root,
+  dependencies: [boost, cuda_headers, fmt],
+)
+
+# What `overlap explain` has the driver load into a program. It must lend that program no symbols.
+injection = shared_library(
+  'overlap_injection',
+  'recorder/injection.cpp',
+  link_with: recorder_library,
+  link_args: '-Wl,--exclude-libs,ALL',
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [trace, cuda, threads, dependency('dl')],
+)
+
+# What a worker, the scenarios and the student's library share in one process.
+gpu_library = shared_library(
+  'overlap_gpu',
   'scenario/host_threads.cpp',
   'scenario/perform.cpp',
   'scenario/run.cpp',
   'scenario/student_code.cpp',
   'scenario/workbench.cpp',
   'timing/timers.cpp',
+  link_whole: recorder_library,
   objects: kernels_library.extract_all_objects(recursive: false),
   include_directories: root,
   dependencies: [boost, cuda, fmt, threads, dependency('dl')],
   link_language: 'cpp',
 )
 gpu = declare_dependency(link_with: gpu_library, include_directories: root, dependencies: [cuda, fmt])
+
+demos = [
+  shared_module('demos', 'demos/scenarios.cpp', name_prefix: '', dependencies: gpu, link_language: 'cpp'),
+  # Launching from the device needs a device link, which Meson's own CUDA rules do not make.
+  custom_target(
+    'gpu-only-demos',
+    input: 'demos/gpu_only.cu',
+    output: 'gpu-only-demos.so',
+    depend_files: 'demos/gpu_only.h',
+    command: [nvcc_program, nvcc_flags, host_compiler, gencode, '-rdc=true', '-shared', '-cudart=shared', '--threads=0']
+    + ['-Xcompiler=-fPIC', '-I@SOURCE_ROOT@', '@INPUT@', '-o', '@OUTPUT@'],
+    build_by_default: true,
+  ),
+]
+
+timeline_library = static_library(
+  'overlap_timeline',
+  'timeline/bars.cpp',
+  'timeline/export.cpp',
+  'timeline/lanes.cpp',
+  'timeline/text_timeline.cpp',
+  dependencies: analysis,
+)
+timeline = declare_dependency(link_with: timeline_library, dependencies: analysis)
 
 doctest_main = declare_dependency(
   link_with: static_library('doctest_main', 'tests/main.cpp', dependencies: doctest, build_by_default: false),

@@ -1,4 +1,3 @@
-student_flags = nvcc_flags + ['-ccbin=' + find_program(cpp.cmd_array()[-1]).full_path()]
 configure_file(
   input: 'runner/config.h.in',
   output: 'config.h',
@@ -7,7 +6,7 @@ configure_file(
     'BUILD_DIR': meson.project_build_root(),
     'NVCC': nvcc_program.full_path(),
     'ADDR2LINE': find_program('addr2line').full_path(),
-    'NVCC_FLAGS': '"' + '", "'.join(student_flags) + '"',
+    'NVCC_FLAGS': '"' + '", "'.join(nvcc_flags + host_compiler) + '"',
     'ARCHITECTURES': ', '.join(architectures),
   },
 )
@@ -31,10 +30,17 @@ endforeach
 grading_library = static_library(
   'overlap_grading',
   'cli/check_command.cpp',
+  'cli/debug_command.cpp',
+  'cli/doctor_command.cpp',
   'cli/progress.cpp',
   'cli/progress_commands.cpp',
   'cli/report.cpp',
   'cli/terminal.cpp',
+  'cli/watch_command.cpp',
+  'explain/demos.cpp',
+  'explain/explain_command.cpp',
+  'explain/explanation.cpp',
+  'explain/stage.cpp',
   'runner/compiler.cpp',
   'runner/files.cpp',
   'runner/judge.cpp',
@@ -43,12 +49,14 @@ grading_library = static_library(
   'runner/process.cpp',
   'runner/result.cpp',
   'runner/runner.cpp',
+  'runner/source_lines.cpp',
   'runner/worker.cpp',
   'runner/worker_pool.cpp',
   'selftest/answers.cpp',
   'selftest/selftest.cpp',
-  dependencies: [trace, boost, threads, yaml],
+  dependencies: [timeline, boost, threads, yaml],
 )
-grading = declare_dependency(link_with: grading_library, dependencies: [trace, threads, yaml])
+grading = declare_dependency(link_with: grading_library, dependencies: [timeline, threads, yaml])
 
 overlap = executable('overlap', 'cli/main.cpp', dependencies: [grading, cli11])
+executable('large-trace', 'benchmarks/large_trace.cpp', dependencies: trace, build_by_default: false)

@@ -6,7 +6,7 @@ labs = [
   '05_connection_limits',
 ]
 
-lab_targets = workers
+lab_targets = workers + demos + injection
 lab_suites = []
 foreach lab : labs
   id = lab.split('_')[0]

@@ -100,10 +100,10 @@ Diagnosis behind_a_grid(const Recording& recording, int step, const Overtaker& e
   const int priority = recording.priority_of(step);
   const bool ignored = recording.steps()[step].node != kNone && request.priority.value_or(priority) < priority;
   return {Cause::kBehindEarlierGrid, recording.line_of(step),
-          fmt::format("{} (priority {}) waited while more blocks of {} (priority {}), about {}, took "
+          fmt::format("{} (priority {}) waited while {} more blocks of {} (priority {}) took "
                       "the room that came free. {}",
-                      recording.label(step), priority, recording.label(earlier.step),
-                      recording.priority_of(earlier.step), earlier.blocks,
+                      recording.label(step), priority, earlier.blocks, recording.label(earlier.step),
+                      recording.priority_of(earlier.step),
                       ignored ? fmt::format("Its node has priority {}, but the graph was not instantiated to use that.", *request.priority)
                               : "Only a lower number overtakes."),
           earlier.step};
@@ -129,8 +129,8 @@ Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot
   const Line line = recording.line_of(step);
   const int resident = snapshot.sms.front().resident_step;
   return {Cause::kNoSmRoom, line ? line : recording.line_of(resident),
-          fmt::format("{} of the {} blocks of {} had to wait: each needs {}. Resident blocks are never pushed out.",
-                      snapshot.waiting_blocks, kernel.blocks, recording.label(step), shortage),
+          fmt::format("{} had {} of {} blocks waiting: a block needs {}. Resident blocks are never pushed out.",
+                      recording.label(step), snapshot.waiting_blocks, kernel.blocks, shortage),
           resident};
 }
 

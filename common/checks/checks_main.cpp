@@ -79,6 +79,7 @@ const Recording& recorded(const std::string& scenario) {
     found =
         recordings.try_emplace(scenario, load_trace(trace_folder / (scenario + ".jsonl"))).first;
   }
+  results.back().scenario = scenario;
   CLAIM(ran_cleanly(found->second));
   return found->second;
 }

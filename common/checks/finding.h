@@ -37,6 +37,7 @@ struct CheckResult {
   std::string task;
   std::string name;
   Finding finding;
+  std::string scenario;  // The last that it looked at.
 };
 
 }  // namespace overlap

@@ -9,6 +9,7 @@ namespace overlap {
 void fields(CheckResult& result, auto& visit) {
   visit("task", result.task);
   visit("name", result.name);
+  visit("scenario", result.scenario);
   visit("status", result.finding.status);
   visit("message", result.finding.message);
   visit("cause", result.finding.cause, Cause::kUnknown);

@@ -62,6 +62,7 @@ void describe_gpu(Device& device) {
   device.reserved_shared_bytes = attribute(cudaDevAttrReservedSharedMemoryPerBlock);
   device.copy_engines = attribute(cudaDevAttrAsyncEngineCount);
   device.memory_mib = static_cast<int>(properties.totalGlobalMem >> 20);
+  device.drives_a_display = attribute(cudaDevAttrKernelExecTimeout) != 0;
   device.exclusive = attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault;
   CUDA_CHECK(cudaDeviceGetStreamPriorityRange(&device.least_priority, &device.greatest_priority));
 }

@@ -64,7 +64,11 @@ struct Tally {
 struct Board {
   const HostSignals* host;
   Stamp* stamps;
+  // While the host is waiting for the device too, a short time is enough to tell that nothing more
+  // will come. A host that is busy with something else gets longer.
   std::int64_t patience_ns;
+  std::int64_t busy_host_patience_ns;
+  std::int64_t wait_limit_ns;  // By the wall clock, whatever happens.
   Meeting meetings[kMaxMeetings];
   Tally tally;
   Plan plans[kMaxJobs];

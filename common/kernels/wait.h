@@ -5,19 +5,12 @@
 
 namespace overlap {
 
-// While the host is waiting for the device too, Board::patience_ns is enough to tell that nothing
-// more will come. A host that is busy with something else gets longer.
-inline constexpr std::int64_t kBusyHostPatienceNs = 500'000'000;
-
-// No block waits longer than this by the wall clock, whatever happens.
-inline constexpr std::int64_t kWaitLimitNs = 3'000'000'000;
-
 // One of the waiting blocks is the watchdog. It passes the host's gates on to the others, and
 // releases them all once nothing has happened for too long.
 class Wait {
  public:
   OVERLAP_ANYWHERE Wait(Board& board, std::int64_t now_ns)
-      : board_(board), deadline_ns_(now_ns + kWaitLimitNs) {}
+      : board_(board), deadline_ns_(now_ns + board.wait_limit_ns) {}
 
   // Ask again and again. `elapsed_ns` is how long this process has had the GPU since the last
   // time, so that another process's turns use up no patience.
@@ -52,7 +45,7 @@ class Wait {
     const HostSignals& host = *board_.host;
     publish(board_.tally.open_gates, peek(host.open_gates));
     fetch_add(board_.tally.watched_ns, static_cast<unsigned>(elapsed_ns));
-    patience_ns_ = peek(host.threads_at_work) > 0 ? kBusyHostPatienceNs : board_.patience_ns;
+    patience_ns_ = peek(host.threads_at_work) > 0 ? board_.busy_host_patience_ns : board_.patience_ns;
     // Read second: a thread that starts to wait changes `activity` first, so time that it spent at
     // work is never held against the shorter patience.
     fence();

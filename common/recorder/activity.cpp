@@ -32,9 +32,10 @@ Activity common_part(const Record& record, Action action) {
   return {{.action = action,
            .start = static_cast<Nanos>(record.start),
            .end = static_cast<Nanos>(record.end),
-           .connection = static_cast<int>(record.channelID)},
+           .connection = static_cast<int>(record.channelID),
+.device_stream = static_cast<int>(record.streamId)},
           record.correlationId,
-          record.graphNodeId};
+          record.graphNodeId, record.deviceId};
 }
 
 Activity convert(const KernelRecord& record) {

@@ -13,6 +13,7 @@ struct Activity {
   Operation operation;
   std::uint32_t correlation = 0;  // Shared with the call that caused it.
   std::uint64_t graph_node = 0;
+  std::uint32_t device = 0;
 };
 
 struct ActivityBatch {

@@ -1,7 +1,5 @@
 #include "common/recorder/call_decoder.h"
 
-#include <unordered_map>
-
 #include "common/recorder/graph_reader.h"
 
 namespace overlap {
@@ -45,13 +43,10 @@ void decode_work(const auto& arguments, Objects& objects, Call& call) {
 
 void decode_creation(const auto& arguments, Objects& objects, Call& call) {
   if constexpr (requires { arguments.pStream; }) {
-    // Read back, because CUDA clamps a priority silently.
-    unsigned flags = 0;
-    int priority = 0;
-    cudaStreamGetFlags(*arguments.pStream, &flags);
-    cudaStreamGetPriority(*arguments.pStream, &priority);
-    call.stream =
-        objects.add_stream(*arguments.pStream, {(flags & cudaStreamNonBlocking) == 0, priority});
+    StreamInfo info;
+    if constexpr (requires { arguments.flags; }) info.blocking = (arguments.flags & cudaStreamNonBlocking) == 0;
+    if constexpr (requires { arguments.priority; }) info.priority = arguments.priority;
+    call.stream = objects.add_stream(*arguments.pStream, info);
   } else if constexpr (requires { cudaEvent_t{*arguments.event}; }) {
     EventInfo info;
     if constexpr (requires { arguments.flags; }) {
@@ -119,21 +114,18 @@ constexpr CallType kFill{Action::kFill};
 constexpr CallType kStreamPoll{.action = Action::kSyncStream, .polls = true};
 constexpr CallType kEventPoll{.action = Action::kSyncEvent, .polls = true};
 
-template <class Parameters, Uses kUses>
-CallType with_decoder(CallType type) {
-  type.decode = decode<Parameters, kUses>;
-  return type;
-}
+constexpr CallType type_of(CallType type) { return type; }
 
-#define DECODED(name, uses, ...) \
-  {CUPTI_RUNTIME_TRACE_CBID_##name, with_decoder<name##_params, Uses::uses>(__VA_ARGS__)}
+#define DECODED(name, uses, ...) {CUPTI_RUNTIME_TRACE_CBID_##name, type_of(__VA_ARGS__).with(decode<name##_params, Uses::uses>)}
 #define PLAIN(name, ...) DECODED(name, kNoStream, __VA_ARGS__)
 // Under `--default-stream per-thread` each of these calls has a twin.
 #define STREAMED(name, twin, ...) \
   DECODED(name, kStream, __VA_ARGS__), DECODED(twin, kPerThreadStream, __VA_ARGS__)
 
-const std::unordered_map<CUpti_CallbackId, CallType>& call_types() {
-  static const auto* const types = new std::unordered_map<CUpti_CallbackId, CallType>{
+}  // namespace
+
+const CallTypes& runtime_call_types() {
+  static const auto* const types = new CallTypes{
       STREAMED(cudaLaunchKernel_v7000, cudaLaunchKernel_ptsz_v7000, kKernel),
       STREAMED(cudaLaunchKernelExC_v11060, cudaLaunchKernelExC_ptsz_v11060, kKernel),
       STREAMED(cudaLaunchCooperativeKernel_v9000, cudaLaunchCooperativeKernel_ptsz_v9000, kKernel),
@@ -191,13 +183,6 @@ const std::unordered_map<CUpti_CallbackId, CallType>& call_types() {
       PLAIN(cudaFreeHost_v3020, {Action::kFree}),
   };
   return *types;
-}
-
-}  // namespace
-
-CallType call_type(CUpti_CallbackId id) {
-  const auto found = call_types().find(id);
-  return found == call_types().end() ? CallType{} : found->second;
 }
 
 }  // namespace overlap

@@ -48,25 +48,26 @@ class Session {
   void enter(const CallType& type, const CUpti_CallbackData& data) const {
     unfinished_call = data.functionName;
     if (!type.polls) hooks_.entering(waits(type));
-    *data.correlationData = now();
+    *data.correlationData = now() + 1;
   }
 
   void leave(const CallType& type, const CUpti_CallbackData& data) {
+    if (*data.correlationData == 0) return;  // It began before the recording did.
     Call call{.name = data.functionName,
               .request = {.action = type.action},
-              .start = static_cast<Nanos>(*data.correlationData),
+              .start = static_cast<Nanos>(*data.correlationData) - 1,
               .end = now(),
               .polls = type.polls,
               .synchronous = type.synchronous,
               .frames = hooks_.student_frames()};
     unfinished_call = nullptr;
-    if (!type.polls) hooks_.leaving(waits(type));
     call.by_student = !call.frames.empty();
     // A few calls return a struct. None of those can fail.
     const bool has_status = call.name != "cudaCreateChannelDesc";
     const auto status =
         has_status ? *static_cast<cudaError_t*>(data.functionReturnValue) : cudaSuccess;
     if (status != cudaSuccess) call.error = cudaGetErrorName(status);
+    if (!type.polls) hooks_.leaving(call, waits(type));
 
     const std::lock_guard lock(mutex_);
     call.thread =
@@ -91,9 +92,14 @@ class Session {
 
     auto [activities, dropped] = take_activities();
     trace.dropped_records += dropped + dropped_calls_;
-    for (auto& [operation, correlation, graph_node] : activities) {
+    for (auto& [operation, correlation, graph_node, device] : activities) {
       const auto found = call_of.find(correlation);
       if (found == call_of.end()) continue;  // The course's own bookkeeping, made under a Pause.
+      // It had not ended when the program did. Or it ran on a second GPU, which a trace cannot hold.
+      if (operation.end == 0 || operation.start == 0 || device != activities.front().device) {
+        ++trace.dropped_records;
+        continue;
+      }
       operation.call = found->second;
       operation.start -= origin;
       operation.end -= origin;
@@ -145,27 +151,40 @@ std::atomic<std::shared_ptr<Session>>& current_session() {
   return *session;
 }
 
-void CUPTIAPI on_call(void* /*user*/, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId id,
+void CUPTIAPI on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                       const void* callback_data) {
   const auto& data = *static_cast<const CUpti_CallbackData*>(callback_data);
+  const bool entering = data.callbackSite == CUPTI_API_ENTER;
+  const bool of_runtime = domain == CUPTI_CB_DOMAIN_RUNTIME_API;
   if (pauses > 0 || is_noise(data.functionName)) return;
+  // The runtime makes driver calls of its own. Only the outer call is the program's.
+  thread_local bool in_runtime_call = false;
+  if (!of_runtime && in_runtime_call) return;
+  if (of_runtime) in_runtime_call = entering;
+
   const std::shared_ptr<Session> session = current_session();
   if (!session) return;
+  const CallTypes& types = of_runtime ? runtime_call_types() : driver_call_types();
+  const auto known = types.find(id);
+  const CallType type = known == types.end() ? CallType{} : known->second;
   const Pause own_calls;
-  if (data.callbackSite == CUPTI_API_ENTER) {
-    session->enter(call_type(id), data);
-  } else {
-    session->leave(call_type(id), data);
-  }
+  entering ? session->enter(type, data) : session->leave(type, data);
 }
+
+CUpti_SubscriberHandle subscriber{};
 
 }  // namespace
 
 void attach() {
-  CUpti_SubscriberHandle subscriber{};
   check_cupti(cuptiSubscribe(&subscriber, on_call, nullptr));
   check_cupti(cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API));
   enable_activities();
+}
+
+void attach_to_driver_calls() {
+  for (const auto& [id, type] : driver_call_types()) {
+    check_cupti(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id));
+  }
 }
 
 void start(RecorderHooks hooks) { current_session() = std::make_shared<Session>(std::move(hooks)); }

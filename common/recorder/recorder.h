@@ -19,13 +19,16 @@ struct RecorderHooks {
   std::function<Frames()> student_frames;
   // Before and after each call that is not a poll.
   std::function<void(bool waits)> entering;
-  std::function<void(bool waited)> leaving;
+  std::function<void(const Call& call, bool waited)> leaving;
 };
 
 namespace recorder {
 
 // Subscribes to CUPTI, which allows one subscriber a process. Does not initialise CUDA.
 void attach();
+
+// Also records the calls that libraries make to the driver directly.
+void attach_to_driver_calls();
 
 void start(RecorderHooks hooks);
 

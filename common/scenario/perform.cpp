@@ -30,7 +30,7 @@ RecorderHooks hooks_for(const Trace& trace) {
       .entering =
           [](bool waits) { waits ? host_threads::begin_wait() : host_threads::note_activity(); },
       .leaving =
-          [](bool waited) { waited ? host_threads::end_wait() : host_threads::note_activity(); },
+          [](const Call&, bool waited) { waited ? host_threads::end_wait() : host_threads::note_activity(); },
   };
 }
 
@@ -118,6 +118,16 @@ bool perform(const Scenario& scenario, const std::string& student_library, Trace
   const auto disturbed = [](const Execution& job) { return job.gave_up || job.longest_pause > 0; };
   if (std::ranges::any_of(trace.executions, disturbed)) trace.control = run_control();
   return true;
+}
+
+void perform_unrecorded(const Scenario& scenario, const std::string& student_library, Trace& trace) {
+  const host_threads::AtWork at_work;
+  Workbench::relax_limits();
+  const StudentCode student(student_library);
+  Run run(trace, &student);
+  scenario(run);
+  const host_threads::Waiting waiting;
+  run.finish();
 }
 
 }  // namespace overlap

@@ -39,6 +39,11 @@ int Run::random(int lowest, int highest) {
   return lowest + static_cast<int>(random_state_ % static_cast<Word>(highest - lowest + 1));
 }
 
+int Run::option(const std::string& name) const {
+  const auto found = trace_.notes.find(name);
+  return found == trace_.notes.end() ? 0 : static_cast<int>(found->second.at(0));
+}
+
 int Run::wave(int threads, int shared_bytes, Kernel kernel) const {
   const int sm_count = device().sm_count;
   const recorder::Pause pause;

@@ -106,6 +106,9 @@ class Run {
   // Appends to the list of values that the trace keeps under `name`.
   void note(const std::string& name, std::int64_t value) { trace_.notes[name].push_back(value); }
 
+  // A note that the runner made before the run, such as a demo's option. Zero if there is none.
+  [[nodiscard]] int option(const std::string& name) const;
+
   // Use it through STUDENT, after the jobs have been declared.
   template <class Function>
   Function* student(const char* name) {

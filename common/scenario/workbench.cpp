@@ -11,7 +11,7 @@
 namespace overlap {
 namespace {
 
-constexpr Nanos kDefaultPatience = 50 * kMillisecond;
+bool relaxed = false;
 
 // Never destroyed: at exit, CUDA may already be gone.
 std::atomic<Workbench*> instance{nullptr};
@@ -25,6 +25,8 @@ Workbench& Workbench::get() {
   }
   return *instance;
 }
+
+void Workbench::relax_limits() { relaxed = true; }
 
 bool Workbench::exists() { return instance != nullptr; }
 
@@ -72,7 +74,7 @@ void Workbench::reset() {
   std::atomic_ref(signals().open_gates) = 0;
   write(
       board(),
-      Board{.host = signals_on_device_, .stamps = stamps_.get(), .patience_ns = kDefaultPatience});
+      Board{.host = signals_on_device_, .stamps = stamps_.get(), .patience_ns = 50 * kMillisecond, .busy_host_patience_ns = (relaxed ? 10'000 : 500) * kMillisecond, .wait_limit_ns = (relaxed ? 60'000 : 3'000) * kMillisecond});
 }
 
 void Workbench::copy(void* target, const void* source, std::size_t bytes) {

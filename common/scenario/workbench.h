@@ -22,6 +22,9 @@ class Workbench {
   static Workbench& get();
   static bool exists();
 
+  // For a run under a debugger, where the host can stand still for long. Call it before get().
+  static void relax_limits();
+
   // Valid before the context exists.
   static HostSignals& signals();
 

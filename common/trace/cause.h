@@ -68,10 +68,10 @@ struct Names<Cause> {
                                                                 "missing-file"});
 };
 
-// A line of the student's file, or 0 for none.
+// A line of the student's file or the recorded program, or 0 for none.
 struct Line {
   int number = 0;
-  int file = 0;         // In a trace of any program, an index into its `files`.
+  int file = 0;         // An index into the trace's `files`.
   int called_from = 0;  // Tells apart the uses of a helper function.
 
   explicit operator bool() const { return number != 0; }

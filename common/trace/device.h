@@ -22,10 +22,17 @@ struct Device {
   int copy_engines = 0;
   int memory_mib = 0;
   bool exclusive = false;  // Only one process at a time can have a context.
+  bool drives_a_display = false;
   int driver_version = 0;
   int runtime_version = 0;
 
   [[nodiscard]] bool modelled() const { return kind == "model"; }
 };
+
+// A sentence on where a result comes from. A modelled run is never called observed.
+inline std::string provenance(const Device& device) {
+  return device.modelled() ? "Modelled, not observed: no GPU ran this. " + device.name + '.'
+                           : "Observed on " + device.name + '.';
+}
 
 }  // namespace overlap

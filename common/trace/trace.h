@@ -95,7 +95,7 @@ struct Call {
 
 struct StreamInfo {
   bool blocking = true;
-  int priority = 0;
+  int priority = 0;  // As asked for. CUDA clamps it to the device's range.
 };
 
 struct EventInfo {
@@ -123,6 +123,7 @@ struct Operation {
   Nanos start = 0;
   Nanos end = 0;
   int connection = 0;
+  int device_stream = 0;  // The driver's own number for the stream that it ran in.
   std::int64_t blocks = 0;
   int threads = 0;
   int registers = 0;
@@ -197,6 +198,8 @@ struct Trace {
   std::string unsupported;  // The call or kernel at which the model had to stop.
   std::string output;       // What the student's code printed.
   std::map<std::string, std::vector<std::int64_t>> notes;  // Values that the scenario saw.
+
+  std::vector<std::string> files;  // That lines refer to.
 
   std::vector<StreamInfo> streams;
   std::vector<EventInfo> events;

@@ -23,6 +23,7 @@ void fields(Device& device, auto& visit) {
   visit("copy_engines", device.copy_engines);
   visit("memory_mib", device.memory_mib);
   visit("exclusive", device.exclusive, false);
+  visit("drives_a_display", device.drives_a_display, false);
   visit("driver_version", device.driver_version);
   visit("runtime_version", device.runtime_version);
 }
@@ -90,6 +91,7 @@ void fields(Operation& operation, auto& visit) {
   visit("start", operation.start);
   visit("end", operation.end);
   visit("connection", operation.connection);
+  visit("device_stream", operation.device_stream, 0);
   visit("blocks", operation.blocks, 0);
   visit("threads", operation.threads, 0);
   visit("registers", operation.registers, 0);
@@ -175,6 +177,7 @@ void fields(Trace& trace, auto& visit) {
   visit("unsupported", trace.unsupported);
   visit("output", trace.output);
   visit("notes", trace.notes);
+  visit("files", trace.files);
 }
 
 void for_each_list(auto& trace, const auto& visit) {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <regex>
+#include <utility>
 
 #include "grading/cli/commands.h"
 #include "grading/cli/progress.h"
@@ -51,8 +52,8 @@ std::string shell_word(const std::string& text) {
   return "'" + std::regex_replace(text, std::regex("'"), R"('\'')") + "'";
 }
 
-ReportContext context_for(const CheckReport& report, const CheckOptions& options) {
-  ReportContext context{report.device, report.seed, "lab.cu",
+ReportContext context_for(const CheckReport& report, const fs::path& traces, const CheckOptions& options) {
+  ReportContext context{report.device, report.seed, "lab.cu", traces,
                         options.solution ? " --solution" : ""};
   if (!options.file.empty()) {
     context.file_name = options.file.filename();
@@ -79,12 +80,23 @@ void remember(const CheckReport& report) {
 
 }  // namespace
 
-int check_command(const CheckOptions& options) {
+int check_command(const CheckOptions& given) {
+  CheckOptions options = given;
+  if (options.labs.size() == 1 && options.task.empty() && names_a_task(options.labs.front())) {
+    options.task = std::exchange(options.labs, {}).front();
+  }
+  if (fs::exists(options.traces) && !fs::is_directory(options.traces)) {
+    throw SetupError(fmt::format("--traces needs a folder, and {} is a file", options.traces.string()));
+  }
   std::vector<Submission> submissions;
   for (const Lab& lab : chosen_labs(options)) {
     submissions.push_back(read_submission(lab, file_for(lab, options)));
   }
   Runner runner(options.device);
+  return check_and_report(runner, submissions, options);
+}
+
+int check_and_report(Runner& runner, const std::vector<Submission>& submissions, const CheckOptions& options) {
   const std::vector<Compiled> compiled = runner.prepare(submissions, options.seed);
   CheckReport report{runner.device(), options.seed, {}};
   for (std::size_t i = 0; i < submissions.size(); ++i) {
@@ -95,7 +107,7 @@ int check_command(const CheckOptions& options) {
     report.labs.push_back(runner.run(lab, compiled[i], options.seed, traces));
     if (options.json) continue;
     fmt::print("{}{}", i == 0 ? "" : "\n",
-               report_text(report.labs.back(), context_for(report, options)));
+               report_text(report.labs.back(), context_for(report, traces, options)));
     std::fflush(stdout);
   }
   if (options.json) fmt::print("{}\n", report.to_json());

@@ -1,4 +1,4 @@
-// `hint` and `list`: both read the student's progress, and neither needs a device.
+// `hint`, `list` and `reset`: they work on the student's progress, and need no device.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,17 +6,15 @@
 #include "grading/cli/commands.h"
 #include "grading/cli/progress.h"
 #include "grading/cli/terminal.h"
-#include "grading/runner/manifest.h"
+#include "grading/runner/layout.h"
 
 namespace overlap {
 
 int hint_command(const std::string& subject) {
   Progress progress = Progress::load();
-  const std::size_t dot = subject.find('.');
-  const bool names_a_task = dot != std::string::npos && subject.find('/') == std::string::npos;
-  const Lab lab = names_a_task ? find_lab(subject.substr(0, dot)).only(subject) : find_lab(subject);
+  const Lab lab = names_a_task(subject) ? find_task(subject) : find_lab(subject);
   const auto task = std::ranges::find_if(lab.tasks, [&](const Task& candidate) {
-    return names_a_task ||
+    return names_a_task(subject) ||
            progress.tasks[candidate.id].status.value_or(Status::kFail) == Status::kFail;
   });
   if (task == lab.tasks.end()) {
@@ -32,6 +30,25 @@ int hint_command(const std::string& subject) {
   }
   if (shown < count) fmt::print("\nRun this again for the next one.\n");
   progress.save();
+  return 0;
+}
+
+int reset_command(const std::string& name) {
+  const Lab& lab = find_lab(name);
+  Progress progress = Progress::load();
+  const std::string starter = read_file(lab.starter());
+  if (fs::exists(lab.student_file()) && read_file(lab.student_file()) != starter) {
+    const fs::path folder = layout().state / "backups";
+    fs::create_directories(folder);
+    fs::path backup;
+    for (int number = 1; backup.empty() || fs::exists(backup); ++number) backup = folder / fmt::format("{}.{}.cu", lab.name, number);
+    write_file(backup, read_file(lab.student_file()));
+    fmt::print("Your version is kept as {}.\n", fs::proximate(backup).string());
+  }
+  write_file(lab.student_file(), starter);
+  for (const Task& task : lab.tasks) progress.tasks.erase(task.id);
+  progress.save();
+  fmt::print("labs/{}/lab.cu is the starter again.\n", lab.name);
   return 0;
 }
 

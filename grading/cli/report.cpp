@@ -3,13 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
+#include "common/timeline/timeline.h"
+#include "common/trace/trace_file.h"
 #include "grading/cli/terminal.h"
+#include "grading/runner/judge.h"
 
 namespace overlap {
 namespace {
 
 constexpr int kIndent = 6;
+
+// The rest is in --json.
+std::string first_lines(const std::string& text) {
+  constexpr int kMostLines = 40;
+  std::size_t end = 0;
+  for (int line = 0; line < kMostLines && end < text.size(); ++line) end = std::min(text.find('\n', end), text.size()) + 1;
+  return end >= text.size() ? text : text.substr(0, end) + "[and more, which --json has]\n";
+}
+
+// Whatever its name was, a file is compiled as lab.cu.
+std::string renamed(const std::string& text, const ReportContext& context) {
+  return boost::replace_all_copy(text, "lab.cu", context.file_name);
+}
 
 std::string badge(Status status) {
   switch (status) {
@@ -36,7 +53,12 @@ std::string headline(const TaskResult& task) {
 
 std::string task_text(const LabResult& lab, const TaskResult& task, const ReportContext& context) {
   const Finding& finding = task.finding;
-  std::string text = headline(task) + wrapped(finding.message, kIndent);
+  std::string text = headline(task) + wrapped(renamed(finding.message, context), kIndent);
+  if (finding.status == Status::kFail) {
+    const Recording recording(load_trace(trace_file(context.traces, {task.scenario})));
+    const std::string timeline = text_timeline(recording, text_width() - kIndent);
+    if (!timeline.empty()) text += '\n' + prefixed(timeline, std::string(kIndent, ' '));
+  }
   if (!finding.reason.empty()) {
     const auto [line, file, caller] = finding.line;
     const std::string from = caller == 0 ? "" : fmt::format(" (called from line {})", caller);
@@ -45,7 +67,7 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
     text += '\n' + wrapped(place + finding.reason, kIndent);
   }
   if (!task.output.empty()) {
-    text += wrapped("Your code printed:", kIndent) + prefixed(task.output, "      | ");
+    text += wrapped("Your code printed:", kIndent) + prefixed(first_lines(task.output), "      | ");
   }
   if (finding.status == Status::kFail) {
     text += coloured(Colour::kDim,
@@ -74,9 +96,9 @@ const Finding* whole_file_failure(const LabResult& lab) {
 std::string report_text(const LabResult& lab, const ReportContext& context) {
   std::string text = coloured(Colour::kBold, fmt::format("Lab {}: {}", lab.id, lab.title)) + '\n' +
                      wrapped(provenance(context.device), 0) + '\n';
-  if (!lab.compiler_messages.empty()) text += prefixed(lab.compiler_messages, "") + '\n';
+  if (!lab.compiler_messages.empty()) text += prefixed(renamed(first_lines(lab.compiler_messages), context), "") + '\n';
   if (const Finding* failure = whole_file_failure(lab)) {
-    text += fmt::format("{}  {} No task could run.\n", badge(Status::kFail), failure->message);
+    text += fmt::format("{}  {} No task could run.\n      Read: docs/causes.md#{}\n", badge(Status::kFail), printable(renamed(failure->message, context)), name_of(failure->cause));
   } else {
     for (const TaskResult& task : lab.tasks) text += task_text(lab, task, context);
   }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "grading/runner/files.h"
 #include "grading/runner/result.h"
 
 namespace overlap {
@@ -11,6 +12,7 @@ struct ReportContext {
   Device device;
   std::uint64_t seed = 0;
   std::string file_name;  // As the student knows it.
+  fs::path traces;
   std::string options;    // Those that a command must repeat to check the same file.
 };
 

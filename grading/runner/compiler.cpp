@@ -48,7 +48,7 @@ Command nvcc_command(const Lab& lab, const fs::path& folder, int capability) {
   return command;
 }
 
-// 31 from "lab.cu(31): error" or from "/some/folder/lab.cu:31". Otherwise 0.
+// 31 from "lab.cu(31): error", or from the linker's "/some/folder/lab.cu:31". Otherwise 0.
 int line_in(const std::string& text) {
   constexpr std::string_view kFile = "lab.cu";
   const std::size_t at = text.find(kFile);
@@ -70,39 +70,19 @@ Finding first_error(const std::string& messages) {
   return failed(Cause::kCompileError, "lab.cu does not compile.");
 }
 
-// The innermost line of lab.cu at each address. There is none in code from headers or from nvcc.
-void look_up(const fs::path& library, std::map<std::uint64_t, int>& lines) {
-  Command command{layout().addr2line, {"--addresses", "--inlines", "-e", library}};
-  for (const auto& [address, line] : lines)
-    command.arguments.push_back(fmt::format("{:x}", address));
-  std::istringstream output(run_to_end(command, 10s).output);
-  int* current = nullptr;
-  for (std::string text; std::getline(output, text);) {
-    if (text.starts_with("0x")) {
-      current = &lines[std::stoull(text, nullptr, 16)];
-    } else if (current != nullptr && *current == 0) {
-      *current = line_in(text);
-    }
-  }
-}
-
-void for_each_place(std::vector<Trace>& traces, const auto& visit) {
-  for (Trace& trace : traces) {
-    for (Call& call : trace.calls) visit(call.frames, call.line);
-    if (trace.failure) visit(trace.failure->frames, trace.failure->line);
-  }
-}
-
 }  // namespace
 
-Compiled compile(const Lab& lab, const std::string& source, int capability) {
+Compiled compile(const Lab& lab, const std::string& source, int capability, const std::vector<std::string>& extra_flags) {
   if (source.size() > kLargestSource) {
     return {.failure = failed(Cause::kCompileError, "lab.cu is larger than the limit of 1 MiB.")};
   }
   const fs::path folder = make_scratch_folder();
   write_file(folder / "lab.cu", source);
-  const Finished nvcc = run_to_end(nvcc_command(lab, folder, capability), kCompileLimit);
-  Compiled compiled{folder / "lab.so", nvcc.output, {}};
+  Command command = nvcc_command(lab, folder, capability);
+  command.arguments.insert(command.arguments.end(), extra_flags.begin(), extra_flags.end());
+  const Finished nvcc = run_to_end(command, kCompileLimit);
+  constexpr std::size_t kMostMessages = 32 << 10;
+  Compiled compiled{folder / "lab.so", nvcc.output.substr(0, kMostMessages), {}};
   if (nvcc.timed_out) {
     compiled.failure = failed(
         Cause::kTimeout, fmt::format("lab.cu did not compile in {} s.", kCompileLimit.count()));
@@ -114,25 +94,6 @@ Compiled compile(const Lab& lab, const std::string& source, int capability) {
     }
   }
   return compiled;
-}
-
-void resolve_lines(const Compiled& compiled, std::vector<Trace>& traces) {
-  std::map<std::uint64_t, int> lines;
-  for_each_place(traces, [&](const Frames& frames, const Line& /*line*/) {
-    for (const std::uint64_t address : frames) lines[address];
-  });
-  if (lines.empty()) return;
-  look_up(compiled.library, lines);
-  for_each_place(traces, [&](Frames& frames, Line& line) {
-    for (const std::uint64_t address : frames) {
-      if (!line) {
-        line.number = lines[address];
-      } else if (line.called_from == 0 && lines[address] != line.number) {
-        line.called_from = lines[address];
-      }
-    }
-    frames.clear();
-  });
 }
 
 }  // namespace overlap

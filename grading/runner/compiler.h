@@ -1,12 +1,10 @@
 // Compiles a student's file into a library that a worker can load.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
 #include "common/checks/finding.h"
-#include "common/trace/trace.h"
 #include "grading/runner/manifest.h"
 
 namespace overlap {
@@ -20,9 +18,6 @@ struct Compiled {
 };
 
 // `capability` is 90 for compute capability 9.0. Safe to call from several threads.
-Compiled compile(const Lab& lab, const std::string& source, int capability);
-
-// Replaces the trace's frames by lines of lab.cu.
-void resolve_lines(const Compiled& compiled, std::vector<Trace>& traces);
+Compiled compile(const Lab& lab, const std::string& source, int capability, const std::vector<std::string>& extra_flags = {});
 
 }  // namespace overlap

@@ -26,12 +26,13 @@ std::vector<CheckResult> run_checks(const Lab& lab, const fs::path& traces, cons
 // The first failure decides, or else the first check that could not tell.
 void decide(TaskResult& task, const std::vector<CheckResult>& checks) {
   bool checked = false;
-  for (const auto& [id, name, finding] : checks) {
+  for (const auto& [id, name, finding, scenario] : checks) {
     if (id != task.id) continue;
     checked = true;
     if (task.finding.status == Status::kFail) break;
     if (finding.status == Status::kFail || (task.finding.holds() && !finding.holds())) {
       task.check = name;
+      task.scenario = scenario;
       task.finding = finding;
     } else if (task.finding.holds() && !finding.message.empty()) {
       task.finding.message = finding.message;

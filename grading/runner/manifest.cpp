@@ -148,6 +148,15 @@ const Lab& find_lab(const std::string& name) {
       fmt::format("there is no lab {}; the labs are {}", name, listed(all_labs(), &Lab::name)));
 }
 
+bool names_a_task(const std::string& name) {
+  return name.find('.') != std::string::npos && name.find_first_not_of("0123456789.") == std::string::npos;
+}
+
+Lab find_task(const std::string& id) {
+  if (!names_a_task(id)) throw SetupError(fmt::format("{} is not a task: write one as in 1.2", id));
+  return find_lab(id.substr(0, id.find('.'))).only(id);
+}
+
 std::vector<Lab> find_labs(const std::vector<std::string>& names) {
   if (names.empty()) return all_labs();
   std::vector<Lab> labs;

@@ -59,6 +59,12 @@ const std::vector<Lab>& all_labs();
 // By "1", "01", the folder's name, or a path to the folder.
 const Lab& find_lab(const std::string& name);
 
+// Whether this is like "1.2", and not like a lab's name.
+bool names_a_task(const std::string& name);
+
+// Its lab, with just that task.
+Lab find_task(const std::string& id);
+
 // Each named lab once. No names means all labs.
 std::vector<Lab> find_labs(const std::vector<std::string>& names);
 

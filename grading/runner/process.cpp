@@ -18,6 +18,7 @@
 #include <boost/process/group.hpp>
 #include <boost/process/io.hpp>
 #include <boost/process/start_dir.hpp>
+#include <atomic>
 #include <csignal>
 #include <mutex>
 #include <set>
@@ -44,6 +45,16 @@ Children& children() {
   static auto* const instance = new Children;  // The interrupt thread outlives main.
   return *instance;
 }
+
+std::atomic<pid_t> foreground_child{0};
+
+bp::environment variables_of(const Command& command) {
+  bp::environment variables;
+  for (const auto& [name, value] : command.environment) variables[name] = value;
+  return variables;
+}
+
+int status_from(const siginfo_t& exit) { return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status; }
 
 void reap_killed(int options) {
   std::erase_if(children().killed, [&](pid_t id) { return waitpid(id, nullptr, options) != 0; });
@@ -88,8 +99,6 @@ struct Process::State {
 
 Process::Process(const Command& command) {
   std::signal(SIGPIPE, SIG_IGN);  // Writing to a dead child is an error, not our own death.
-  bp::environment variables;
-  for (const auto& [name, value] : command.environment) variables[name] = value;
   const std::lock_guard lock(children().mutex);
   reap_killed(WNOHANG);
   try {
@@ -97,7 +106,7 @@ Process::Process(const Command& command) {
     fcntl(state_->input.native_sink(), F_SETFD, FD_CLOEXEC);
     fcntl(state_->output.native_source(), F_SETFD, FD_CLOEXEC);
     bp::group group;
-    bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables,
+    bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables_of(command),
                     bp::start_dir = command.folder.string(),
                     bp::std_in<state_->input, (bp::std_out & bp::std_err)> state_->output, group);
     state_->id = child.id();
@@ -157,7 +166,7 @@ int Process::end() {
     children().running.erase(state_->id);
   }
   waitid(P_PID, state_->id, &exit, WEXITED);
-  return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status;
+  return status_from(exit);
 }
 
 Finished run_to_end(const Command& command, Duration limit) {
@@ -166,22 +175,43 @@ Finished run_to_end(const Command& command, Duration limit) {
   return {process.end(), process.timed_out(), std::move(output)};
 }
 
+int run_in_foreground(const Command& command) {
+  std::signal(SIGPIPE, SIG_DFL);  // The child would inherit our ignoring it.
+  bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables_of(command));
+  foreground_child = child.id();
+  child.detach();
+  siginfo_t exit{};
+  while (waitid(P_PID, foreground_child, &exit, WEXITED) != 0 && errno == EINTR) {
+  }
+  foreground_child = 0;
+  return status_from(exit);
+}
+
 void await_killed_children() {
   const std::lock_guard lock(children().mutex);
   reap_killed(0);
 }
 
 void on_interrupt(std::function<void()> clean_up) {
-  auto io = std::make_shared<asio::io_context>();
-  auto signals = std::make_shared<asio::signal_set>(*io, SIGINT, SIGTERM, SIGHUP);
-  signals->async_wait([signals, clean_up = std::move(clean_up)](auto /*error*/, int signal) {
-    children().mutex.lock();  // For good: nothing more may start.
-    for (const pid_t id : children().running) killpg(id, SIGKILL);
-    for (const pid_t id : children().running) waitpid(id, nullptr, 0);
-    clean_up();
-    std::_Exit(128 + signal);
-  });
-  std::thread([io] { io->run(); }).detach();
+  struct Watch {
+    asio::io_context io;
+    asio::signal_set signals{io, SIGINT, SIGTERM, SIGHUP};
+  };
+  std::thread([watch = std::make_shared<Watch>(), clean_up = std::move(clean_up)] {
+    for (int signal = 0;; watch->io.restart()) {
+      watch->signals.async_wait([&signal](auto /*error*/, int number) { signal = number; });
+      watch->io.run();
+      if (const pid_t child = foreground_child; child != 0) {
+        if (signal != SIGINT) kill(child, signal);  // The terminal sends Ctrl-C to both of us.
+        continue;
+      }
+      children().mutex.lock();  // For good: nothing more may start.
+      for (const pid_t id : children().running) killpg(id, SIGKILL);
+      for (const pid_t id : children().running) waitpid(id, nullptr, 0);
+      clean_up();
+      std::_Exit(128 + signal);
+    }
+  }).detach();
 }
 
 }  // namespace overlap

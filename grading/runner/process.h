@@ -59,6 +59,9 @@ struct Finished {
 
 Finished run_to_end(const Command& command, Duration limit);
 
+// Runs it on this terminal, with no limit, and leaves Ctrl-C to it. Returns as Process::end does.
+int run_in_foreground(const Command& command);
+
 // Waits until every child that has been killed is really gone.
 void await_killed_children();
 

@@ -28,11 +28,6 @@ Json task_json(const TaskResult& task) {
 
 }  // namespace
 
-std::string provenance(const Device& device) {
-  return device.modelled() ? "Modelled, not observed: no GPU ran this. " + device.name + '.'
-                           : "Observed on " + device.name + '.';
-}
-
 int LabResult::score() const {
   int sum = 0;
   for (const TaskResult& task : tasks) sum += task.points();

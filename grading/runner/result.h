@@ -10,15 +10,13 @@
 
 namespace overlap {
 
-// A sentence on where a result comes from. A modelled run is never called observed.
-std::string provenance(const Device& device);
-
 struct TaskResult {
   std::string id;
   std::string title;
   int max = 0;
   std::string check;  // The one that decided, unless the task passed.
   Finding finding;
+  std::string scenario;  // That the deciding check looked at.
   std::string output;  // What the student's code printed.
 
   [[nodiscard]] int points() const { return finding.holds() ? max : 0; }

@@ -8,12 +8,13 @@
 #include "grading/runner/errors.h"
 #include "grading/runner/judge.h"
 #include "grading/runner/layout.h"
+#include "grading/runner/source_lines.h"
 
 namespace overlap {
 namespace {
 
-WorkerKind kind_for(const ScenarioSpec& scenario, std::uint64_t seed) {
-  return {scenario.environment(seed), scenario.context != ContextNeed::kNotYetCreated};
+Assignment assignment_for(const Lab& lab, const ScenarioSpec& scenario, const Compiled& compiled, std::uint64_t seed) {
+  return {lab.scenarios_library(), scenario.name, compiled.library, seed};
 }
 
 // The compute capability of the last run, so that nvcc need not wait to hear it from a worker.
@@ -65,7 +66,7 @@ std::vector<Compiled> compile_all(const std::vector<Submission>& submissions, in
 
 void Runner::warm_up(const Lab& lab, std::uint64_t seed) {
   for (const Task& task : lab.tasks) {
-    for (const ScenarioSpec& scenario : task.scenarios) pool_.warm_up(kind_for(scenario, seed));
+    for (const ScenarioSpec& scenario : task.scenarios) pool_.warm_up(worker_kind(scenario, seed));
   }
 }
 
@@ -85,16 +86,16 @@ std::vector<Compiled> Runner::prepare(const std::vector<Submission>& submissions
 
 Trace Runner::record_one(const Lab& lab, const ScenarioSpec& scenario, const Compiled& compiled,
                          std::uint64_t seed) {
-  const WorkerKind kind = kind_for(scenario, seed);
+  const WorkerKind kind = worker_kind(scenario, seed);
   const bool shares = scenario.context == ContextNeed::kShared;
   std::unique_ptr<Worker> worker = pool_.take(kind, !shares);
   const bool was_used = worker->used();
-  Trace trace = worker->run(lab, scenario.name, compiled.library, seed);
+  Trace trace = worker->run(assignment_for(lab, scenario, compiled, seed));
   // An earlier task may have corrupted the heap or left a thread behind. That is not this one's.
   if (was_used && !worker->reusable() && trace.failure && trace.failure->cause == Cause::kCrash) {
     worker.reset();
     worker = pool_.take(kind, true);
-    trace = worker->run(lab, scenario.name, compiled.library, seed);
+    trace = worker->run(assignment_for(lab, scenario, compiled, seed));
   }
   if (shares) pool_.give_back(std::move(worker));
   return trace;
@@ -112,8 +113,8 @@ std::vector<Trace> Runner::record(const Lab& lab, const Compiled& compiled, std:
       }
       // Nearly all its time goes to making a context, which the others need not wait for.
       alongside.push_back(
-          std::async(std::launch::async, [&, worker = pool_.take(kind_for(scenario, seed), true)] {
-            return worker->run(lab, scenario.name, compiled.library, seed);
+          std::async(std::launch::async, [&, worker = pool_.take(worker_kind(scenario, seed), true)] {
+            return worker->run(assignment_for(lab, scenario, compiled, seed));
           }));
     }
   }
@@ -126,6 +127,14 @@ std::vector<Trace> Runner::record(const Lab& lab, const Compiled& compiled, std:
   return traces;
 }
 
+Trace Runner::run_alone(const Assignment& assignment, const Environment& variables) {
+  std::unique_ptr<Worker> worker = pool_.take({variables}, false);
+  Trace trace = worker->run(assignment);
+  pool_.give_back(std::move(worker));
+  trace.device = device();
+  return trace;
+}
+
 LabResult Runner::run(const Lab& lab, const Compiled& compiled, std::uint64_t seed,
                       const fs::path& traces) {
   LabResult result;
@@ -134,7 +143,7 @@ LabResult Runner::run(const Lab& lab, const Compiled& compiled, std::uint64_t se
   } else {
     warm_up(lab, seed);
     std::vector<Trace> recorded = record(lab, compiled, seed);
-    resolve_lines(compiled, recorded);
+    resolve_lines(compiled.library, recorded);
     std::map<std::string, std::string> outputs;
     for (Trace& trace : recorded) {
       trace.device = device();

@@ -31,6 +31,9 @@ class Runner {
   LabResult run(const Lab& lab, const Compiled& compiled, std::uint64_t seed,
                 const fs::path& traces);
 
+  // A scenario that belongs to no lab, and is not judged.
+  Trace run_alone(const Assignment& assignment, const Environment& variables);
+
   const Device& device() { return pool_.device(); }
 
  private:

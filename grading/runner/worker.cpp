@@ -32,15 +32,6 @@ Environment cuda_variables(const WorkerKind& kind) {
   return variables;
 }
 
-Command worker_command(const WorkerKind& kind, const fs::path& profile) {
-  Command command{profile.empty() ? layout().worker() : layout().model_worker(), {}};
-  if (!kind.with_context) command.arguments = {"--no-context"};
-  std::erase_if(command.environment, [](const auto& entry) { return !is_kept(entry.first); });
-  command.environment[model::kProfileVariable] = profile;
-  for (const auto& [name, value] : cuda_variables(kind)) command.environment[name] = value;
-  return command;
-}
-
 std::optional<WorkerReply> parse_reply(const std::optional<std::string>& line) {
   if (!line) return std::nullopt;
   try {
@@ -86,6 +77,19 @@ std::string read_output(const fs::path& file) {
 
 }  // namespace
 
+WorkerKind worker_kind(const ScenarioSpec& scenario, std::uint64_t seed) {
+  return {scenario.environment(seed), scenario.context != ContextNeed::kNotYetCreated};
+}
+
+Command worker_command(const WorkerKind& kind, const fs::path& profile) {
+  Command command{profile.empty() ? layout().worker() : layout().model_worker(), {}};
+  if (!kind.with_context) command.arguments = {"--no-context"};
+  std::erase_if(command.environment, [](const auto& entry) { return !is_kept(entry.first); });
+  command.environment[model::kProfileVariable] = profile;
+  for (const auto& [name, value] : cuda_variables(kind)) command.environment[name] = value;
+  return command;
+}
+
 Worker::Worker(WorkerKind kind, const fs::path& profile)
     : kind_(std::move(kind)),
       process_(worker_command(kind_, profile)),
@@ -112,14 +116,11 @@ Failure Worker::silent_failure() {
           fmt::format("The program exited with status {} before the task was done.", status)};
 }
 
-Trace Worker::run(const Lab& lab, const std::string& scenario, const fs::path& student_library,
-                  std::uint64_t seed) {
+Trace Worker::run(const Assignment& assignment) {
+  const auto& [scenarios_library, scenario, student_library, seed, notes] = assignment;
   await_start();
   const fs::path folder = make_scratch_folder();
-  const WorkerRequest request{lab.scenarios_library(),
-                              student_library,
-                              scenario,
-                              seed,
+  const WorkerRequest request{scenarios_library, student_library, scenario, seed, notes,
                               folder / "trace",
                               folder / "output",
                               static_cast<int>(kScenarioLimit.count())};

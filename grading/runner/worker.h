@@ -20,10 +20,23 @@ struct WorkerKind {
   bool operator==(const WorkerKind&) const = default;
 };
 
+WorkerKind worker_kind(const ScenarioSpec& scenario, std::uint64_t seed);
+
+// It runs on the model with this profile, or on the GPU if the path is empty.
+Command worker_command(const WorkerKind& kind, const fs::path& profile);
+
+// One run of one scenario.
+struct Assignment {
+  fs::path scenarios_library;
+  std::string scenario;
+  fs::path student_library;  // Empty if the scenario calls no student code.
+  std::uint64_t seed = 0;
+  decltype(Trace::notes) notes;
+};
+
 class Worker {
  public:
   // Returns at once. The process sets itself up in the background.
-  // It runs on the model with this profile, or on the GPU if the path is empty.
   Worker(WorkerKind kind, const fs::path& profile);
 
   [[nodiscard]] const WorkerKind& kind() const { return kind_; }
@@ -37,8 +50,7 @@ class Worker {
   [[nodiscard]] const std::optional<Device>& device() const { return device_; }
 
   // If the process dies or hangs, the trace says why and holds nothing else.
-  Trace run(const Lab& lab, const std::string& scenario, const fs::path& student_library,
-            std::uint64_t seed);
+  Trace run(const Assignment& assignment);
 
  private:
   Failure silent_failure();

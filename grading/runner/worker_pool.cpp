@@ -12,7 +12,7 @@
 namespace overlap {
 
 WorkerPool::WorkerPool(const DeviceChoice& choice)
-    : profile_(layout().profiles() / (choice.profile + ".yaml")),
+    : profile_(layout().profile(choice.profile)),
       on_model_(choice.device == "model"),
       may_use_model_(choice.device != "gpu") {
   std::set<std::string> known;

@@ -88,7 +88,7 @@ TEST_CASE("what the student prints is shown as text, even before a crash, and a 
           R"(printf("%d\033[2J\n", 6 * 7); for (int i = 0; i < 50000; ++i) puts("PASS"); abort();)");
   const Finished check = overlap_command({"check", "01", "--file", file_with(source)});
   CHECK_SAYS(check, R"(| 42\x1b[2J)");
-  CHECK_SAYS(check, "[cut after 8192 bytes]");
+  CHECK_SAYS(check, "[and more, which --json has]");
   CHECK_SAYS(check, "Lab 01: 8/10");
 }
 

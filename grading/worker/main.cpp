@@ -1,6 +1,7 @@
 // The one process that loads student code. It runs scenarios on request, and judges nothing.
 //
 //   overlap-worker [--no-context]
+//   overlap-worker --debug SCENARIOS SCENARIO STUDENT_LIBRARY SEED
 //
 // overlap-model-worker is the same program, linked with the model.
 #include <dlfcn.h>
@@ -8,6 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <string_view>
@@ -80,7 +82,7 @@ Scenario find_scenario(const WorkerRequest& request) {
 bool serve(const WorkerRequest& request) {
   const Scenario scenario = find_scenario(request);
   Channel::capture_output(request.output_file);
-  Trace trace{.scenario = request.scenario, .seed = request.seed};
+  Trace trace{.scenario = request.scenario, .seed = request.seed, .notes = request.notes};
   alarm(request.limit_s);
   const bool reusable = perform(scenario, request.student_library, trace);
   alarm(0);
@@ -102,11 +104,26 @@ void run_worker(const Channel& channel, bool with_context) {
   while (const auto request = channel.receive()) channel.send({.reusable = serve(*request)});
 }
 
+int run_for_a_debugger(const WorkerRequest& request) try {
+  Trace trace{.scenario = request.scenario, .seed = request.seed};
+  perform_unrecorded(find_scenario(request), request.student_library, trace);
+  const bool gave_up = std::ranges::any_of(trace.executions, &Execution::gave_up);
+  std::printf("The scenario ended. %zu jobs ran%s.\n", trace.executions.size(),
+              gave_up ? ", and some stopped waiting at a meeting or a gate" : "");
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
+
 }  // namespace
 }  // namespace overlap
 
 int main(int argc, char** argv) {
   using namespace overlap;
+  if (argc == 6 && std::string_view(argv[1]) == "--debug") {
+    return run_for_a_debugger({argv[2], argv[4], argv[3], std::strtoull(argv[5], nullptr, 10)});
+  }
   const Channel channel;
   try {
     run_worker(channel, argc < 2 || std::string_view(argv[1]) != "--no-context");

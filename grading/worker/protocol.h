@@ -10,6 +10,7 @@ struct WorkerRequest {
   std::string student_library;
   std::string scenario;
   std::uint64_t seed = 0;
+  decltype(Trace::notes) notes;
   std::string trace_file;
   std::string output_file;
   int limit_s = 0;
@@ -34,6 +35,7 @@ void fields(WorkerRequest& request, auto& visit) {
   visit("student_library", request.student_library);
   visit("scenario", request.scenario);
   visit("seed", request.seed);
+  visit("notes", request.notes);
   visit("trace_file", request.trace_file);
   visit("output_file", request.output_file);
   visit("limit_s", request.limit_s);

@@ -11,6 +11,11 @@ correct:
   - name: part-of-the-carve-out
     task: "2.4"
     edits: {cudaSharedmemCarveoutMaxShared: "70"}
+  - name: cache-configuration
+    task: "2.4"
+    edits:
+      "cudaFuncSetAttribute(work_untuned, cudaFuncAttributePreferredSharedMemoryCarveout,": cudaFuncSetCacheConfig(work_untuned,
+      cudaSharedmemCarveoutMaxShared: cudaFuncCachePreferShared
 
 wrong:
   - name: sm-from-the-block-index

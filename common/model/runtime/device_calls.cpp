@@ -1,5 +1,5 @@
 // The runtime's calls about the device, its kernels and its errors.
-#include <cstring>
+#include <array>
 #include <utility>
 
 #include "common/model/occupancy.h"
@@ -58,6 +58,7 @@ size_t attribute_of(const cudaDeviceProp& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrConcurrentKernels: return gpu.concurrentKernels;
     case cudaDevAttrStreamPrioritiesSupported: return gpu.streamPrioritiesSupported;
     case cudaDevAttrMemoryPoolsSupported: return gpu.memoryPoolsSupported;
+    case cudaDevAttrKernelExecTimeout: return 0;
     case cudaDevAttrComputeMode: return cudaComputeModeDefault;
     // clang-format on
     default:
@@ -94,6 +95,9 @@ cudaError_t cudaGetDevice(int* device) {
 cudaError_t cudaSetDevice(int device) {
   return PLAIN_CALL(kQuestionCost)([&](Context&) { require(device == 0, cudaErrorInvalidDevice); });
 }
+
+// How the host waits makes no difference to modelled time.
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return PLAIN_CALL(kQuestionCost)([](Context&) {}); }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
@@ -138,6 +142,15 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
     } else {
       cannot_run("cudaFuncSetAttribute for attribute " + std::to_string(attr));
     }
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache config) {
+  return PLAIN_CALL(kQuestionCost)([&](Context&) {
+    // In the order of cudaFuncCache: no preference, shared memory, cache, and equal parts.
+    constexpr std::array kCarveouts{-1, 100, 0, 50};
+    require(config >= 0 && config < kCarveouts.size());
+    loaded_function(func).preferred_carveout = kCarveouts[config];
   });
 }
 

@@ -69,6 +69,12 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t gra
                      flags)(instantiating(exec, graph, flags));
 }
 
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* exec, cudaGraph_t graph, cudaGraphInstantiateParams* parameters) {
+  const cudaError_t status = cudaGraphInstantiateWithFlags(exec, graph, parameters->flags);
+  parameters->result_out = status == cudaSuccess ? cudaGraphInstantiateSuccess : cudaGraphInstantiateError;
+  return status;
+}
+
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* info) {
   return TRACED_CALL(kCallCost, cudaGraphExecUpdate_v10020, exec, graph,

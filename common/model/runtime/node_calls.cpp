@@ -59,6 +59,31 @@ cudaError_t add_edges(cudaGraph_t graph, Handles from, Handles to) {
   });
 }
 
+cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count) {
+  return RuntimeCall{"cudaGraphGetEdges", kQuestionCost}([&](Context&) {
+    std::vector<cudaGraphNode_t> tails;
+    std::vector<cudaGraphNode_t> heads;
+    const auto& nodes = graph_at(graph).nodes();
+    for (const auto& node : nodes) {
+      for (const int earlier : node->after) {
+        tails.push_back(nodes[earlier]->handle());
+        heads.push_back(node->handle());
+      }
+    }
+    give_list(tails, from, count);
+    give_list(heads, to, count);
+  });
+}
+
+cudaError_t add_any_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                         const cudaGraphNodeParams& parameters) {
+  if (parameters.type == cudaGraphNodeTypeEmpty) return cudaGraphAddEmptyNode(node, graph, after, count);
+  if (parameters.type != cudaGraphNodeTypeKernel) cannot_run("cudaGraphAddNode for this type of node");
+  const auto& kernel = parameters.kernel;
+  const cudaKernelNodeParams launch{kernel.func, kernel.gridDim, kernel.blockDim, kernel.sharedMemBytes, kernel.kernelParams, nullptr};
+  return cudaGraphAddKernelNode(node, graph, after, count, &launch);
+}
+
 }  // namespace
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
@@ -126,7 +151,25 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* 
                                          cudaGraphEdgeData* /*data*/, size_t* count) {
   return list_dependencies(node, nodes, count);
 }
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, cudaGraphEdgeData* /*data*/, size_t* count) {
+  return list_edges(graph, from, to, count);
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, const cudaGraphEdgeData* data,
+                             size_t count, cudaGraphNodeParams* parameters) {
+  if (data != nullptr) cannot_run("cudaGraphAddNode with edge data");
+  return add_any_node(node, graph, after, count, *parameters);
+}
 #else
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count) {
+  return list_edges(graph, from, to, count);
+}
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaGraphNodeParams* parameters) {
+  return add_any_node(node, graph, after, count, *parameters);
+}
+
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, size_t count) {
   return add_edges(graph, {from, count}, {to, count});

@@ -81,6 +81,10 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
       [&](Context& context) { give(priority, context.stream(stream).priority); });
 }
 
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return PLAIN_CALL(kQuestionCost)([&](Context& context) { give(id, context.stream(stream).number + 1); });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return TRACED_CALL(kQuestionCost, cudaStreamSynchronize_v3020, stream)(
       [&](Context& context) { context.await(context.work_in(context.stream(stream))); });

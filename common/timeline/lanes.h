@@ -1,0 +1,36 @@
+// What every kind of timeline shows: lanes of operations, and names for times and places.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/analysis/recording.h"
+
+namespace overlap {
+
+struct Lane {
+  std::string name;
+  std::vector<int> operations;  // By start.
+};
+
+// One for each stream that ran something. The branches of a graph get a lane each.
+std::vector<Lane> stream_lanes(const Recording& recording);
+
+// A job's name, or else the kernel's, or the kind of transfer.
+std::string operation_label(const Recording& recording, int operation);
+
+// For instance "264 blocks of 256 threads", or "4096 bytes".
+std::string operation_size(const Operation& operation);
+
+// For instance "1.25 ms".
+std::string time_text(Nanos time);
+
+// For instance "main.cu:31". Empty if the line is not known.
+std::string place_text(const Trace& trace, Line line);
+
+// Dependencies between operations in different lanes, as (from, to). For each operation, only the
+// one that it waited for longest.
+std::vector<std::pair<int, int>> crossing_dependencies(const Recording& recording,
+                                                       const std::vector<Lane>& lanes);
+
+}  // namespace overlap
