@@ -7,7 +7,6 @@ project(
   default_options: [
     'cpp_std=c++20',
     'warning_level=2',
-    # The default passes -G to nvcc, which changes the kernels' registers and speed.
     'buildtype=release',
     'optimization=2',
   ],

@@ -53,11 +53,19 @@ foreach architecture : architectures
     gencode += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
   endif
 endforeach
-kernels_library = static_library(
-  'overlap_kernels',
-  'kernels/kernels.cu',
-  cuda_args: nvcc_flags + gencode,
-  include_directories: root,
+# Meson's own CUDA rules do not follow included headers, and a kernel that is out of step with
+# board.h would corrupt memory. They also pass -G in a debug build, which changes the registers.
+compile_cuda = [nvcc_program, nvcc_flags, host_compiler, gencode, '--threads=0', '-Xcompiler=-fPIC']
+compile_cuda += ['-I@SOURCE_ROOT@', '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
+if get_option('werror')
+  compile_cuda += '--Werror=all-warnings'
+endif
+kernels = custom_target(
+  'kernels',
+  input: 'kernels/kernels.cu',
+  output: 'kernels.o',
+  depfile: 'kernels.d',
+  command: compile_cuda + ['-O2', '-c'],
 )
 
 recorder_library = static_library(
@@ -94,24 +102,22 @@ gpu_library = shared_library(
   'scenario/student_code.cpp',
   'scenario/workbench.cpp',
   'timing/timers.cpp',
+  kernels,
   link_whole: recorder_library,
-  objects: kernels_library.extract_all_objects(recursive: false),
+  link_language: 'cpp',
   include_directories: root,
   dependencies: [boost, cuda, fmt, threads, dependency('dl')],
-  link_language: 'cpp',
 )
 gpu = declare_dependency(link_with: gpu_library, include_directories: root, dependencies: [cuda, fmt])
 
 demos = [
   shared_module('demos', 'demos/scenarios.cpp', name_prefix: '', dependencies: gpu, link_language: 'cpp'),
-  # Launching from the device needs a device link, which Meson's own CUDA rules do not make.
   custom_target(
     'gpu-only-demos',
     input: 'demos/gpu_only.cu',
     output: 'gpu-only-demos.so',
-    depend_files: 'demos/gpu_only.h',
-    command: [nvcc_program, nvcc_flags, host_compiler, gencode, '-rdc=true', '-shared', '-cudart=shared', '--threads=0']
-    + ['-Xcompiler=-fPIC', '-I@SOURCE_ROOT@', '@INPUT@', '-o', '@OUTPUT@'],
+    depfile: 'gpu-only-demos.d',
+    command: compile_cuda + ['-rdc=true', '-shared', '-cudart=shared'],
     build_by_default: true,
   ),
 ]

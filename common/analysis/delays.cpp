@@ -65,6 +65,12 @@ class Finder {
     return !holds_.index().had_company(recording_.steps()[step].operation);
   }
 
+  [[nodiscard]] bool nothing_overlapped(Interval interval) const {
+    const OperationIndex& index = holds_.index();
+    const std::vector<int> running = index.running_at((interval.start + interval.end) / 2);
+    return std::ranges::none_of(running, [&](int operation) { return index.had_company(operation); });
+  }
+
   void measure() {
     std::vector<Interval> all;
     std::set<int> used_streams;
@@ -212,7 +218,7 @@ class Finder {
     const bool coupled = stream == stream_of(waited_for) || recording_.call_of(step).synchronous ||
                          (std::min(stream, stream_of(waited_for)) == kLegacyStream &&
                           trace_.streams[std::max(stream, stream_of(waited_for))].blocking);
-    const bool avoidable = !coupled && (cause != Cause::kHostSync || (ran_alone(waited_for) && ran_alone(step)));
+    const bool avoidable = !coupled && (cause != Cause::kHostSync || (ran_alone(step) && nothing_overlapped({blocking.start, blocking.end})));
     add(step, {blocking.start, blocking.end}, avoidable ? DelayKind::kAvoidable : DelayKind::kIntended,
         explain_order(recording_, path));
   }

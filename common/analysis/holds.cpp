@@ -107,7 +107,7 @@ std::optional<Diagnosis> Holds::while_loading(int step, Interval held) const {
   return Diagnosis{Cause::kLazyLoad, recording_.line_of(step),
                    fmt::format("This was the first launch of {}. CUDA loaded the kernel then, and "
                                "that waited for all the work on the device.",
-                               recording_.operation_of(step)->kernel),
+                               recording_.label(step)),
                    recording_.step_of(earlier - 1)};
 }
 

@@ -14,6 +14,15 @@ Partner partner_of(Value value, const std::vector<Value>& own, const std::vector
   return place < std::ssize(partners) ? partners[place] : none;
 }
 
+// Libraries' kernels have template arguments that run to hundreds of characters.
+std::string short_name(std::string_view kernel) {
+  constexpr std::size_t kLongest = 40;
+  if (kernel.starts_with("void ")) kernel.remove_prefix(5);
+  if (kernel.size() <= kLongest) return std::string(kernel);
+  kernel = kernel.substr(0, kernel.find('<'));
+  return std::string(kernel.substr(kernel.rfind(':') + 1, kLongest));
+}
+
 }  // namespace
 
 Recording::Recording(Trace trace)
@@ -73,7 +82,7 @@ int Recording::priority_of(int step) const {
 std::string Recording::label(int step) const {
   if (const int job = steps_[step].job(); job != kNone) return trace_.jobs[job].name;
   const Operation* operation = operation_of(step);
-  if (operation != nullptr && !operation->kernel.empty()) return operation->kernel;
+  if (operation != nullptr && !operation->kernel.empty()) return short_name(operation->kernel);
   return call_of(step).name;
 }
 

@@ -57,7 +57,7 @@ std::string on_errors(const Trace& trace) {
 
 std::string on_lost_records(const Trace& trace) {
   if (trace.dropped_records == 0) return {};
-  return fmt::format("The recorder lost {} records, so this account is incomplete.", trace.dropped_records);
+  return fmt::format("This account is incomplete. Records that were lost, unfinished or from a second GPU: {}.", trace.dropped_records);
 }
 
 }  // namespace

@@ -1,10 +1,6 @@
 #include "common/kernels/job.h"
 #include "common/kernels/wait.h"
 
-#ifdef __CUDACC_DEBUG__
-#error "The labs count on these kernels' registers, which -G changes. Use --buildtype=release."
-#endif
-
 namespace overlap {
 namespace {
 

@@ -98,8 +98,12 @@ class Reader {
 }  // namespace
 
 GraphSnapshot read_graph(cudaGraph_t graph, const RecorderHooks& hooks) {
+  const bool had_error = cudaPeekAtLastError() != cudaSuccess;
   Reader reader(hooks);
   reader.add_graph(graph, {});
+  // The runtime cannot describe a kernel that a library launched through the driver. The program
+  // must not find that error as its own.
+  if (!had_error) cudaGetLastError();
   return std::move(reader.snapshot);
 }
 

@@ -47,7 +47,7 @@ void examine_toolkit(Checkup& checkup) {
 void examine_sharing(Checkup& checkup, Runner& runner) {
   const Trace trace = runner.run_alone({layout().demos(), "watch_for_others"}, {});
   if (trace.failure || trace.operations.empty() || trace.executions.empty()) {
-    checkup.broken("CUPTI", fmt::format("A test kernel was not recorded. {} Make sure that the driver is as new as the toolkit.",
+    checkup.broken("CUPTI", fmt::format("A test kernel was not recorded: make sure that the driver is as new as the toolkit. {}",
                                         trace.failure ? trace.failure->message : ""));
     return;
   }
