@@ -133,6 +133,7 @@ class Finder {
       const bool in_graph = recording_.steps()[second].node != kNone;
       return kernels && !in_graph && (has_idle_streams_ || threads_differ) && delays_.peak_kernels == 1;
     }
+    if (cause == Cause::kEventWait) return kernels && delays_.peak_kernels == 1;
     // Setting up or reading back in the default stream is a common way to fork and to join.
     return cause == Cause::kDefaultStream && stream_of(first) != kLegacyStream &&
            (stream_of(second) != kLegacyStream || (kernels && ran_alone(first)));
@@ -218,7 +219,8 @@ class Finder {
     const bool coupled = stream == stream_of(waited_for) || recording_.call_of(step).synchronous ||
                          (std::min(stream, stream_of(waited_for)) == kLegacyStream &&
                           trace_.streams[std::max(stream, stream_of(waited_for))].blocking);
-    const bool avoidable = !coupled && (cause != Cause::kHostSync || (ran_alone(step) && nothing_overlapped({blocking.start, blocking.end})));
+    if (coupled) return;  // It would have waited for that work in any case.
+    const bool avoidable = (cause != Cause::kHostSync || (ran_alone(step) && nothing_overlapped({blocking.start, blocking.end})));
     add(step, {blocking.start, blocking.end}, avoidable ? DelayKind::kAvoidable : DelayKind::kIntended,
         explain_order(recording_, path));
   }

@@ -179,7 +179,7 @@ const std::vector<Demo>& all_demos() {
        "goes on from here."},
       {"many-streams",
        "What do 100 streams with an event each cost, and what do they gain?",
-       {{"streams", 128, 2, 256, "Streams, with a kernel and an event for each."}, waves(1), kBlocks, kThreads, block_us(1000)},
+       {{"streams", 128, 2, 256, "Streams, with a kernel and an event for each."}, waves(1), kBlocks, kThreads, block_us(2000)},
        many_streams,
        "Streams and events cost microseconds each, and pay only while single kernels leave the GPU partly empty. Kernels "
        "that fill it take turns however many streams they are in. The host can run only so far ahead: once a queue is full, "
