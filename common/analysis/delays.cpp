@@ -68,7 +68,8 @@ class Finder {
   [[nodiscard]] bool nothing_overlapped(Interval interval) const {
     const OperationIndex& index = holds_.index();
     const std::vector<int> running = index.running_at((interval.start + interval.end) / 2);
-    return std::ranges::none_of(running, [&](int operation) { return index.had_company(operation); });
+    return std::ranges::none_of(running,
+                                [&](int operation) { return index.had_company(operation); });
   }
 
   void measure() {
@@ -87,7 +88,8 @@ class Finder {
       // Libraries create streams that they may never use, so only the program's own lines count.
       created += call.line && call.name.find("StreamCreate") != std::string::npos ? 1 : 0;
       const Action action = call.request.action;
-      const bool is_work = action == Action::kKernel || action == Action::kCopy || action == Action::kLaunchGraph;
+      const bool is_work =
+          action == Action::kKernel || action == Action::kCopy || action == Action::kLaunchGraph;
       if (is_work && call.stream != kLegacyStream) used_streams.insert(call.stream);
     }
     has_idle_streams_ = created > std::ssize(used_streams);
@@ -95,13 +97,15 @@ class Finder {
 
   void add(int step, Interval during, DelayKind kind, Diagnosis diagnosis) {
     Wait& wait = delays_.waits[recording_.steps()[step].operation];
-    if (length_of(during) > length_of(wait.during)) wait = {diagnosis.cause, diagnosis.culprit, during};
+    if (length_of(during) > length_of(wait.during))
+      wait = {diagnosis.cause, diagnosis.culprit, during};
     // The lines of a launch-bound stretch, or of work that waits as it was told, are all one story.
     const bool by_line = kind == DelayKind::kAvoidable && diagnosis.cause != Cause::kLaunchBound;
     const Line line = by_line ? diagnosis.line : Line{};
     const std::tuple key{kind, diagnosis.cause, line.file, line.number};
     auto group = groups_.find(key);
-    if (group == groups_.end()) group = groups_.emplace(key, Group{{kind, std::move(diagnosis), step}}).first;
+    if (group == groups_.end())
+      group = groups_.emplace(key, Group{{kind, std::move(diagnosis), step}}).first;
     group->second.waits.push_back(during);
   }
 
@@ -110,7 +114,8 @@ class Finder {
     std::vector<Hop> path;
     for (int to = step; !recording_.steps()[to].after.empty();) {
       const Edge& edge = *std::ranges::max_element(
-          recording_.steps()[to].after, {}, [&](const Edge& each) { return recording_.done_at(each.from); });
+          recording_.steps()[to].after, {},
+          [&](const Edge& each) { return recording_.done_at(each.from); });
       if (recording_.done_at(edge.from) <= recording_.call_of(step).start) break;
       path.push_back({edge.from, to, edge.link});
       to = edge.from;
@@ -129,9 +134,11 @@ class Finder {
   [[nodiscard]] bool hoped_to_overlap(int first, int second, Cause cause) const {
     const bool kernels = is_kernel(first) && is_kernel(second);
     if (stream_of(first) == stream_of(second)) {
-      const bool threads_differ = recording_.call_of(first).thread != recording_.call_of(second).thread;
+      const bool threads_differ =
+          recording_.call_of(first).thread != recording_.call_of(second).thread;
       const bool in_graph = recording_.steps()[second].node != kNone;
-      return kernels && !in_graph && (has_idle_streams_ || threads_differ) && delays_.peak_kernels == 1;
+      return kernels && !in_graph && (has_idle_streams_ || threads_differ) &&
+             delays_.peak_kernels == 1;
     }
     if (cause == Cause::kEventWait) return kernels && delays_.peak_kernels == 1;
     // Setting up or reading back in the default stream is a common way to fork and to join.
@@ -146,7 +153,8 @@ class Finder {
     if (path.empty()) return;
     Diagnosis diagnosis = explain_order(recording_, path);
     const bool avoidable = hoped_to_overlap(path.front().from, step, diagnosis.cause);
-    add(step, during, avoidable ? DelayKind::kAvoidable : DelayKind::kIntended, std::move(diagnosis));
+    add(step, during, avoidable ? DelayKind::kAvoidable : DelayKind::kIntended,
+        std::move(diagnosis));
   }
 
   void note_hold(int step) {
@@ -156,20 +164,23 @@ class Finder {
     if (!diagnosis) {
       // With the device idle there was nothing to overlap with.
       if (holds_.index().running_at((held.start + held.end) / 2).empty()) return;
-      diagnosis = Diagnosis{Cause::kUnknown, recording_.line_of(step),
-                            fmt::format("The trace does not show what {} waited for.", recording_.label(step))};
+      diagnosis = Diagnosis{
+          Cause::kUnknown, recording_.line_of(step),
+          fmt::format("The trace does not show what {} waited for.", recording_.label(step))};
     }
     const Cause cause = diagnosis->cause;
     const bool avoidable = (cause == Cause::kSharedConnection && is_kernel(step)) ||
                            cause == Cause::kCarveout || cause == Cause::kLazyLoad;
-    add(step, held, avoidable ? DelayKind::kAvoidable : DelayKind::kCapacity, *std::move(diagnosis));
+    add(step, held, avoidable ? DelayKind::kAvoidable : DelayKind::kCapacity,
+        *std::move(diagnosis));
   }
 
   void note_host_wait(int step) {
     Thread& thread = threads_[recording_.call_of(step).thread];
     thread.synchronised = true;
     if (recording_.ready_at(step) - recording_.call_of(step).start <= kShortestWait) return;
-    if (std::vector<Hop> path = critical_path(step); !path.empty()) thread.blocked_path = std::move(path);
+    if (std::vector<Hop> path = critical_path(step); !path.empty())
+      thread.blocked_path = std::move(path);
   }
 
   // Calls that hold the host although no rule promises it.
@@ -197,10 +208,12 @@ class Finder {
   void note_late_issue(int step) {
     const Call& call = recording_.call_of(step);
     Thread& thread = threads_[call.thread];
-    if (thread.full_queue != kNone && stream_of(thread.full_queue) != call.stream && !call.synchronous) {
+    if (thread.full_queue != kNone && stream_of(thread.full_queue) != call.stream &&
+        !call.synchronous) {
       add(step, thread.queue_wait, DelayKind::kAvoidable,
           {Cause::kLaunchQueueFull, recording_.line_of(thread.full_queue),
-           fmt::format("The host blocked in a launch, with {} already queued, so {} was issued late to its own stream.",
+           fmt::format("The host blocked in a launch, with {} already queued, so {} was issued "
+                       "late to its own stream.",
                        queue_depth_ - 1, recording_.label(step)),
            thread.full_queue});
       thread.full_queue = kNone;
@@ -220,9 +233,11 @@ class Finder {
                          (std::min(stream, stream_of(waited_for)) == kLegacyStream &&
                           trace_.streams[std::max(stream, stream_of(waited_for))].blocking);
     if (coupled) return;  // It would have waited for that work in any case.
-    const bool avoidable = (cause != Cause::kHostSync || (ran_alone(step) && nothing_overlapped({blocking.start, blocking.end})));
-    add(step, {blocking.start, blocking.end}, avoidable ? DelayKind::kAvoidable : DelayKind::kIntended,
-        explain_order(recording_, path));
+    const bool avoidable =
+        (cause != Cause::kHostSync ||
+         (ran_alone(step) && nothing_overlapped({blocking.start, blocking.end})));
+    add(step, {blocking.start, blocking.end},
+        avoidable ? DelayKind::kAvoidable : DelayKind::kIntended, explain_order(recording_, path));
   }
 
   // The GPU stood empty for longer than the kernel then ran, waiting for the host's next launch.
@@ -237,9 +252,11 @@ class Finder {
     }
     add(step, gap, DelayKind::kAvoidable,
         {Cause::kLaunchBound, recording_.line_of(step),
-         fmt::format("The GPU ran out of work between launches: {} took {:.1f} us, after a gap of {:.1f} us. "
+         fmt::format("The GPU ran out of work between launches: {} took {:.1f} us, after a gap of "
+                     "{:.1f} us. "
                      "Recording adds a few microseconds to each launch.",
-                     recording_.label(step), static_cast<double>(operation.end - operation.start) / 1e3,
+                     recording_.label(step),
+                     static_cast<double>(operation.end - operation.start) / 1e3,
                      static_cast<double>(length_of(gap)) / 1e3)});
   }
 
@@ -247,12 +264,14 @@ class Finder {
     for (auto& [key, group] : groups_) {
       group.delay.operations = static_cast<int>(group.waits.size());
       group.delay.lost = covered_time(std::move(group.waits));
-      const bool matters = group.delay.diagnosis.cause == Cause::kLaunchBound
-                               ? group.delay.operations >= kFewestLaunchBound && 2 * group.delay.lost > delays_.busy
-                               : group.delay.lost > std::max(2 * kShortestWait, delays_.busy / 30);
+      const bool matters =
+          group.delay.diagnosis.cause == Cause::kLaunchBound
+              ? group.delay.operations >= kFewestLaunchBound && 2 * group.delay.lost > delays_.busy
+              : group.delay.lost > std::max(2 * kShortestWait, delays_.busy / 30);
       if (matters) delays_.ranked.push_back(std::move(group.delay));
     }
-    std::ranges::stable_sort(delays_.ranked, {}, [](const Delay& delay) { return std::pair(delay.kind, -delay.lost); });
+    std::ranges::stable_sort(delays_.ranked, {},
+                             [](const Delay& delay) { return std::pair(delay.kind, -delay.lost); });
   }
 
   const Recording& recording_;

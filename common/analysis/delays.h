@@ -16,7 +16,8 @@ enum class DelayKind { kAvoidable, kCapacity, kIntended };
 
 template <>
 struct Names<DelayKind> {
-  static constexpr auto kAll = std::to_array<std::string_view>({"avoidable", "capacity", "intended"});
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"avoidable", "capacity", "intended"});
 };
 
 // All the waits that have one cause, at one place in the program.

@@ -26,7 +26,8 @@ Diagnosis blame_default_stream(const Recording& recording, int culprit, int firs
                          : fmt::format("so it waited for {}, and {} waited for it.",
                                        recording.label(first), recording.label(second));
   return {Cause::kDefaultStream, recording.line_of(culprit),
-          fmt::format("{} ran in the default stream, {}", name, effect), culprit == second ? first : culprit};
+          fmt::format("{} ran in the default stream, {}", name, effect),
+          culprit == second ? first : culprit};
 }
 
 // The host was elsewhere: `late` was issued only after `resident` had ended.
@@ -79,13 +80,17 @@ Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
   switch (hop.link) {
     case Link::kStreamOrder:
       return {Cause::kStreamOrder, recording.line_of(second),
-              fmt::format("{} went into the same stream as {}, and a stream runs in order.", later, earlier), first};
+              fmt::format("{} went into the same stream as {}, and a stream runs in order.", later,
+                          earlier),
+              first};
     case Link::kGraphEdge:
       return {Cause::kStreamOrder, recording.line_of(second),
               fmt::format("The graph's edges put {} after {}.", later, earlier), first};
     case Link::kEventWait:
       return {Cause::kEventWait, recording.line_of(hop.to),
-              fmt::format("{} is behind a wait for an event that was recorded after {}.", later, earlier), first};
+              fmt::format("{} is behind a wait for an event that was recorded after {}.", later,
+                          earlier),
+              first};
     case Link::kDefaultStream:
       return blame_default_stream(recording, legacy_step(recording, hop), first, second);
     default:
@@ -94,7 +99,7 @@ Diagnosis explain_order(const Recording& recording, std::span<const Hop> path) {
   // A plain cudaMemcpy waits for other streams only because it is in the default stream.
   const auto legacy = std::ranges::find(path, Link::kDefaultStream, &Hop::link);
   if (legacy != path.end() && recording.call_of(hop.from).synchronous &&
- recording.call_of(first).stream != kLegacyStream) {
+      recording.call_of(first).stream != kLegacyStream) {
     return blame_default_stream(recording, hop.from, first, second);
   }
   Diagnosis diagnosis = explain_host_wait(recording, first, hop.from);
@@ -120,10 +125,9 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
   if (!residents.empty()) {
     if (auto diagnosis = explain_late_issue(recording, residents.front(), late)) return *diagnosis;
   }
-  return Holds(recording).explain(late)
-      .value_or(Diagnosis{
-          Cause::kUnknown, recording.line_of(late),
-          fmt::format("The trace does not show what {} waited for.", recording.label(late))});
+  return Holds(recording).explain(late).value_or(
+      Diagnosis{Cause::kUnknown, recording.line_of(late),
+                fmt::format("The trace does not show what {} waited for.", recording.label(late))});
 }
 
 }  // namespace overlap

@@ -54,15 +54,17 @@ void Holds::find_stalls() {
 
 Interval Holds::hold_of(int step) const {
   const Nanos start = recording_.operation_of(step)->start;
-  return {std::min(start, std::max(recording_.ready_at(step), recording_.call_of(step).end)), start};
+  return {std::min(start, std::max(recording_.ready_at(step), recording_.call_of(step).end)),
+          start};
 }
 
 std::optional<Diagnosis> Holds::at_the_grid_limit(int step, Interval held) const {
   const int resident = index_.kernels_at(middle_of(held));
   if (resident < kResidentGridLimit) return std::nullopt;
-  return Diagnosis{Cause::kGridLimit, recording_.line_of(step),
-                   fmt::format("{} waited because {} kernels were resident, the most that the GPU can hold.",
-                               recording_.label(step), resident)};
+  return Diagnosis{
+      Cause::kGridLimit, recording_.line_of(step),
+      fmt::format("{} waited because {} kernels were resident, the most that the GPU can hold.",
+                  recording_.label(step), resident)};
 }
 
 std::optional<Diagnosis> Holds::on_a_shared_connection(int step, Interval held) const {
@@ -71,12 +73,13 @@ std::optional<Diagnosis> Holds::on_a_shared_connection(int step, Interval held) 
   const Nanos freed = recording_.ready_at(entry);
   if (freed < middle_of(held) || freed > held.end + kShortestWait) return std::nullopt;
   const bool records = recording_.operation_of(entry) == nullptr;
-  return Diagnosis{Cause::kSharedConnection, recording_.line_of(entry),
-                   fmt::format("{} shared a connection with another stream. It was queued behind {}, "
-                               "which had to wait for that stream's earlier work.",
-                               recording_.label(step),
-                               records ? "the record of a timing event" : recording_.label(entry)),
-                   entry};
+  return Diagnosis{
+      Cause::kSharedConnection, recording_.line_of(entry),
+      fmt::format("{} shared a connection with another stream. It was queued behind {}, "
+                  "which had to wait for that stream's earlier work.",
+                  recording_.label(step),
+                  records ? "the record of a timing event" : recording_.label(entry)),
+      entry};
 }
 
 std::optional<Diagnosis> Holds::at_a_busy_copy_engine(int step, Interval held) const {
@@ -90,7 +93,8 @@ std::optional<Diagnosis> Holds::at_a_busy_copy_engine(int step, Interval held) c
       if (other.action != Action::kCopy || !same_engine) continue;
       return Diagnosis{Cause::kCopyEngine, recording_.line_of(step),
                        fmt::format("{} waited for the copy engine, which was moving {} bytes for "
-                                   "another stream.", recording_.label(step), other.bytes),
+                                   "another stream.",
+                                   recording_.label(step), other.bytes),
                        recording_.step_of(running)};
     }
   }
@@ -119,7 +123,8 @@ std::optional<Diagnosis> Holds::explain(int step) const {
   const bool is_kernel = operation->action == Action::kKernel;
   std::optional<Diagnosis> diagnosis;
   if (started_late && is_kernel) diagnosis = at_the_grid_limit(step, held);
-  if (started_late && operation->action == Action::kCopy) diagnosis = at_a_busy_copy_engine(step, held);
+  if (started_late && operation->action == Action::kCopy)
+    diagnosis = at_a_busy_copy_engine(step, held);
   if (started_late && !diagnosis) diagnosis = on_a_shared_connection(step, held);
   if (diagnosis || !is_kernel) return diagnosis;
   // Stamps can also show that only some of a kernel's blocks were held.

@@ -31,7 +31,8 @@ class Holds {
 
   const Recording& recording_;
   OperationIndex index_;
-  std::vector<int> stalls_;  // For each step, the entry ahead in its connection that waited longest.
+  std::vector<int>
+      stalls_;  // For each step, the entry ahead in its connection that waited longest.
   std::vector<bool> first_launches_;
 };
 

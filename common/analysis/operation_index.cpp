@@ -47,8 +47,9 @@ std::vector<int> OperationIndex::running_at(Nanos moment) const {
 }
 
 int OperationIndex::kernels_at(Nanos moment) const {
-  return static_cast<int>((std::ranges::upper_bound(kernel_starts_, moment) - kernel_starts_.begin()) -
-                          (std::ranges::upper_bound(kernel_ends_, moment) - kernel_ends_.begin()));
+  return static_cast<int>(
+      (std::ranges::upper_bound(kernel_starts_, moment) - kernel_starts_.begin()) -
+      (std::ranges::upper_bound(kernel_ends_, moment) - kernel_ends_.begin()));
 }
 
 int OperationIndex::started_by(Nanos moment) const {

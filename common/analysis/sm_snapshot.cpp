@@ -50,16 +50,19 @@ Snapshot from_stamps(const Recording& recording, const Execution& waiting, Inter
       if (block.end > ready + kShortestWait) moment = std::min(moment, block.end - 1);
     }
   }
-  Snapshot snapshot{.waiting_blocks = std::ssize(waiting.blocks) - blocks_started_before(waiting, moment)};
+  Snapshot snapshot{.waiting_blocks =
+                        std::ssize(waiting.blocks) - blocks_started_before(waiting, moment)};
   std::map<int, Sm> sms;
   for (const Execution& other : recording.trace().executions) {
     const int step = recording.step_of(other);
     if (step == kNone || recording.operation_of(step) == nullptr) continue;
     for (const BlockStamp& block : other.blocks) {
       if (block.start > moment || block.end <= moment) continue;
-      sms.try_emplace(block.sm, Sm{sm_capacity(recording.device())}).first->second.add(recording, step);
+      sms.try_emplace(block.sm, Sm{sm_capacity(recording.device())})
+          .first->second.add(recording, step);
     }
-    const int blocks = blocks_started_before(other, started - kShortestWait) - blocks_started_before(other, moment);
+    const int blocks = blocks_started_before(other, started - kShortestWait) -
+                       blocks_started_before(other, moment);
     if (blocks > 0) snapshot.overtakers.push_back({step, blocks});
   }
   if (std::ssize(sms) < recording.device().sm_count) return snapshot;
@@ -67,7 +70,8 @@ Snapshot from_stamps(const Recording& recording, const Execution& waiting, Inter
   return snapshot;
 }
 
-Snapshot from_grids(const Recording& recording, const OperationIndex& index, int waiting, Interval held) {
+Snapshot from_grids(const Recording& recording, const OperationIndex& index, int waiting,
+                    Interval held) {
   const Device& device = recording.device();
   Snapshot snapshot{.waiting_blocks = recording.operation_of(waiting)->blocks};
   const Nanos moment = held.end - kShortestWait / 2;
@@ -82,13 +86,16 @@ Snapshot from_grids(const Recording& recording, const OperationIndex& index, int
       const std::int64_t waves = (other.blocks + wave - 1) / wave;
       // Its waves are taken to be equally long.
       const Nanos wave_time = std::max<Nanos>(1, (other.end - other.start) / waves);
-      const std::int64_t at_first = other.start > held.start + kShortestWait ? 0 : (held.start - other.start) / wave_time + 1;
+      const std::int64_t at_first =
+          other.start > held.start + kShortestWait ? 0 : (held.start - other.start) / wave_time + 1;
       const std::int64_t at_last = std::min(waves, (when - other.start) / wave_time + 1);
       if (at_last > at_first && other.blocks >= device.sm_count) {
-        snapshot.overtakers.push_back({step, std::min(other.blocks, at_last * wave) - at_first * wave});
+        snapshot.overtakers.push_back(
+            {step, std::min(other.blocks, at_last * wave) - at_first * wave});
       }
       if (when != moment) continue;
-      for (auto left = std::min(other.blocks, wave) / device.sm_count; left > 0; --left) typical.add(recording, step);
+      for (auto left = std::min(other.blocks, wave) / device.sm_count; left > 0; --left)
+        typical.add(recording, step);
     }
   }
   if (typical.resident_step != kNone) snapshot.sms = {typical};
@@ -98,15 +105,20 @@ Snapshot from_grids(const Recording& recording, const OperationIndex& index, int
 Diagnosis behind_a_grid(const Recording& recording, int step, const Overtaker& earlier) {
   const Request& request = *recording.steps()[step].request;
   const int priority = recording.priority_of(step);
-  const bool ignored = recording.steps()[step].node != kNone && request.priority.value_or(priority) < priority;
-  return {Cause::kBehindEarlierGrid, recording.line_of(step),
-          fmt::format("{} (priority {}) waited while {} more blocks of {} (priority {}) took "
-                      "the room that came free. {}",
-                      recording.label(step), priority, earlier.blocks, recording.label(earlier.step),
-                      recording.priority_of(earlier.step),
-                      ignored ? fmt::format("Its node has priority {}, but the graph was not instantiated to use that.", *request.priority)
-                              : "Only a lower number overtakes."),
-          earlier.step};
+  const bool ignored =
+      recording.steps()[step].node != kNone && request.priority.value_or(priority) < priority;
+  return {
+      Cause::kBehindEarlierGrid, recording.line_of(step),
+      fmt::format(
+          "{} (priority {}) waited while {} more blocks of {} (priority {}) took "
+          "the room that came free. {}",
+          recording.label(step), priority, earlier.blocks, recording.label(earlier.step),
+          recording.priority_of(earlier.step),
+          ignored ? fmt::format(
+                        "Its node has priority {}, but the graph was not instantiated to use that.",
+                        *request.priority)
+                  : "Only a lower number overtakes."),
+      earlier.step};
 }
 
 Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot) {
@@ -118,7 +130,8 @@ Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot
   const Resources needs = needs_of(recording.device(), kernel);
   std::string shortage = "more than any one SM had free";
   for (const auto& [amount, name] :
-       {Kind{&Resources::blocks, "block slot"}, Kind{&Resources::shared_bytes, "bytes of shared memory"},
+       {Kind{&Resources::blocks, "block slot"},
+        Kind{&Resources::shared_bytes, "bytes of shared memory"},
         Kind{&Resources::registers, "registers"}, Kind{&Resources::threads, "threads"}}) {
     int most = 0;
     for (const Sm& sm : snapshot.sms) most = std::max(most, sm.room.*amount);
@@ -128,10 +141,12 @@ Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot
   }
   const Line line = recording.line_of(step);
   const int resident = snapshot.sms.front().resident_step;
-  return {Cause::kNoSmRoom, line ? line : recording.line_of(resident),
-          fmt::format("{} had {} of {} blocks waiting: a block needs {}. Resident blocks are never pushed out.",
-                      recording.label(step), snapshot.waiting_blocks, kernel.blocks, shortage),
-          resident};
+  return {
+      Cause::kNoSmRoom, line ? line : recording.line_of(resident),
+      fmt::format(
+          "{} had {} of {} blocks waiting: a block needs {}. Resident blocks are never pushed out.",
+          recording.label(step), snapshot.waiting_blocks, kernel.blocks, shortage),
+      resident};
 }
 
 Diagnosis locked_out(const Recording& recording, int step, const Sm& sm) {
@@ -151,13 +166,15 @@ std::int64_t wave_of(const Device& device, const Operation& kernel) {
 }
 
 std::optional<Diagnosis> explain_lack_of_room(const Recording& recording,
-                                              const OperationIndex& index, int step, Interval held) {
+                                              const OperationIndex& index, int step,
+                                              Interval held) {
   const Execution* execution = recording.execution_of_step(step);
   const Snapshot snapshot = execution != nullptr ? from_stamps(recording, *execution, held)
                                                  : from_grids(recording, index, step, held);
   if (snapshot.waiting_blocks == 0) return std::nullopt;
   for (const Overtaker& other : snapshot.overtakers) {
-    if (recording.priority_of(other.step) <= recording.priority_of(step)) return behind_a_grid(recording, step, other);
+    if (recording.priority_of(other.step) <= recording.priority_of(step))
+      return behind_a_grid(recording, step, other);
   }
   // If a less urgent grid kept getting room, the GPU cannot have seen this launch yet.
   if (!snapshot.overtakers.empty() || snapshot.sms.empty()) return std::nullopt;
@@ -167,10 +184,12 @@ std::optional<Diagnosis> explain_lack_of_room(const Recording& recording,
   const Sm* with_room = nullptr;
   for (const Sm& sm : snapshot.sms) {
     if (blocks_that_fit(sm.room, needs) == 0) continue;
-    if (accepts_carveout({kernel.carveout_bytes, kernel.carveout_fixed}, sm.carveout_bytes)) return std::nullopt;
+    if (accepts_carveout({kernel.carveout_bytes, kernel.carveout_fixed}, sm.carveout_bytes))
+      return std::nullopt;
     with_room = &sm;
   }
-  return with_room == nullptr ? no_room(recording, step, snapshot) : locked_out(recording, step, *with_room);
+  return with_room == nullptr ? no_room(recording, step, snapshot)
+                              : locked_out(recording, step, *with_room);
 }
 
 }  // namespace overlap

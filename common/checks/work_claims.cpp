@@ -64,11 +64,12 @@ Finding has_its_grid(const Recording& recording, int step) {
   const JobInfo& job = recording.trace().jobs[launch.job];
   const bool blocks_differ = job.blocks != 0 && launch.blocks != job.blocks;
   if (!blocks_differ && (job.threads == 0 || launch.threads == job.threads)) return passed();
-  return rule(false,
-              fmt::format("{} must be launched with its own {}: {}, not {}.", job.name,
-                          blocks_differ ? "blocks" : "threads", blocks_differ ? job.blocks : job.threads,
-                          blocks_differ ? launch.blocks : launch.threads),
-              recording.line_of(step));
+  return rule(
+      false,
+      fmt::format("{} must be launched with its own {}: {}, not {}.", job.name,
+                  blocks_differ ? "blocks" : "threads", blocks_differ ? job.blocks : job.threads,
+                  blocks_differ ? launch.blocks : launch.threads),
+      recording.line_of(step));
 }
 
 // The scenario's event records nearest to a student's step, looking backwards or forwards.
@@ -120,10 +121,11 @@ Finding results_are_right(const Trace& trace) {
     if (trace.buffers[buffer].digest == expected[buffer]) continue;
     const bool needs_clearing = std::ranges::any_of(
         trace.jobs, [&](const JobInfo& job) { return job.clears_output && job.output == buffer; });
-    return failed(Cause::kWrongResult,
-                  fmt::format("Every job ran, but the values in {} are wrong. {}", trace.buffers[buffer].name,
-                              needs_clearing ? "Was all of it zero at the start, and were the jobs in order?"
-                                             : "Were the jobs in order?"));
+    return failed(
+        Cause::kWrongResult,
+        fmt::format("Every job ran, but the values in {} are wrong. {}", trace.buffers[buffer].name,
+                    needs_clearing ? "Was all of it zero at the start, and were the jobs in order?"
+                                   : "Were the jobs in order?"));
   }
   return passed();
 }

@@ -15,7 +15,8 @@ __device__ long long global_time_ns() {
 
 __global__ void stay(int microseconds) {
   atomicMax(&peak, atomicAdd(&resident, 1) + 1);
-  for (const long long until = global_time_ns() + 1000LL * microseconds; global_time_ns() < until;) {
+  for (const long long until = global_time_ns() + 1000LL * microseconds;
+       global_time_ns() < until;) {
   }
   atomicSub(&resident, 1);
 }

@@ -58,7 +58,8 @@ LAB_SCENARIO(threads_at_two_priorities) {
   const auto streams = make_streams(count);
   const Stream express = make_stream(run.device().greatest_priority);
   const auto low = run.jobs(count, grid_from_options(run, "low"));
-  const Job high = run.job({.name = "high", .threads = run.option("threads"), .tile_us = run.option("block_us") / 2});
+  const Job high = run.job(
+      {.name = "high", .threads = run.option("threads"), .tile_us = run.option("block_us") / 2});
   run.upload();
   run.on_threads(count + 1, [&](int thread) {
     if (thread == count) run.wait_until_started(low.front());
@@ -71,7 +72,8 @@ LAB_SCENARIO(captured_fork) {
   const Stream express = make_stream(run.option("priority"));
   const Job bulk = run.job(grid_from_options(run, "bulk"));
   const Job prepare = run.job({.name = "prepare", .tile_us = run.option("block_us") / 2});
-  const Job urgent = run.job({.name = "urgent", .blocks = 8, .threads = run.option("threads"), .tile_us = 200});
+  const Job urgent =
+      run.job({.name = "urgent", .blocks = 8, .threads = run.option("threads"), .tile_us = 200});
   run.upload();
   CUDA_CHECK(cudaStreamBeginCapture(streams[0].get(), cudaStreamCaptureModeGlobal));
   hand_off(streams[0], express);
@@ -85,7 +87,8 @@ LAB_SCENARIO(captured_fork) {
   const Graph graph{raw};
   run.note("read_back", priority_of_node(raw, urgent));
   cudaGraphExec_t exec{};
-  CUDA_CHECK(cudaGraphInstantiate(&exec, raw, run.option("flag") != 0 ? cudaGraphInstantiateFlagUseNodePriority : 0));
+  CUDA_CHECK(cudaGraphInstantiate(
+      &exec, raw, run.option("flag") != 0 ? cudaGraphInstantiateFlagUseNodePriority : 0));
   CUDA_CHECK(cudaGraphLaunch(GraphExec{exec}.get(), streams[1].get()));
 }
 
@@ -93,7 +96,8 @@ LAB_SCENARIO(kernel_in_each_stream) {
   const int count = run.option("kernels");
   const auto streams = make_streams(run.option("streams"));
   std::vector<Event> events(run.option("record") != 0 ? count : 0);
-  for (Event& event : events) event = make_event(run.option("timing") != 0 ? cudaEventDefault : cudaEventDisableTiming);
+  for (Event& event : events)
+    event = make_event(run.option("timing") != 0 ? cudaEventDefault : cudaEventDisableTiming);
   for (const Job& job : run.jobs(count, grid_from_options(run, "kernel"))) {
     const Stream& stream = streams[job.id % streams.size()];
     run.launch(job, stream);
@@ -117,5 +121,10 @@ LAB_SCENARIO(queue_depth) {
 
 // Its blocks notice whenever another process has the GPU.
 LAB_SCENARIO(watch_for_others) {
-  run.launch(run.job({.name = "watch", .meeting = run.meeting(1), .blocks = run.wave(256), .threads = 256, .tile_us = 30'000}), make_stream());
+  run.launch(run.job({.name = "watch",
+                      .meeting = run.meeting(1),
+                      .blocks = run.wave(256),
+                      .threads = 256,
+                      .tile_us = 30'000}),
+             make_stream());
 }

@@ -45,7 +45,8 @@ class Wait {
     const HostSignals& host = *board_.host;
     publish(board_.tally.open_gates, peek(host.open_gates));
     fetch_add(board_.tally.watched_ns, static_cast<unsigned>(elapsed_ns));
-    patience_ns_ = peek(host.threads_at_work) > 0 ? board_.busy_host_patience_ns : board_.patience_ns;
+    patience_ns_ =
+        peek(host.threads_at_work) > 0 ? board_.busy_host_patience_ns : board_.patience_ns;
     // Read second: a thread that starts to wait changes `activity` first, so time that it spent at
     // work is never held against the shorter patience.
     fence();

@@ -33,9 +33,10 @@ Activity common_part(const Record& record, Action action) {
            .start = static_cast<Nanos>(record.start),
            .end = static_cast<Nanos>(record.end),
            .connection = static_cast<int>(record.channelID),
-.device_stream = static_cast<int>(record.streamId)},
+           .device_stream = static_cast<int>(record.streamId)},
           record.correlationId,
-          record.graphNodeId, record.deviceId};
+          record.graphNodeId,
+          record.deviceId};
 }
 
 Activity convert(const KernelRecord& record) {

@@ -44,7 +44,8 @@ void decode_work(const auto& arguments, Objects& objects, Call& call) {
 void decode_creation(const auto& arguments, Objects& objects, Call& call) {
   if constexpr (requires { arguments.pStream; }) {
     StreamInfo info;
-    if constexpr (requires { arguments.flags; }) info.blocking = (arguments.flags & cudaStreamNonBlocking) == 0;
+    if constexpr (requires { arguments.flags; })
+      info.blocking = (arguments.flags & cudaStreamNonBlocking) == 0;
     if constexpr (requires { arguments.priority; }) info.priority = arguments.priority;
     call.stream = objects.add_stream(*arguments.pStream, info);
   } else if constexpr (requires { cudaEvent_t{*arguments.event}; }) {
@@ -116,7 +117,8 @@ constexpr CallType kEventPoll{.action = Action::kSyncEvent, .polls = true};
 
 constexpr CallType type_of(CallType type) { return type; }
 
-#define DECODED(name, uses, ...) {CUPTI_RUNTIME_TRACE_CBID_##name, type_of(__VA_ARGS__).with(decode<name##_params, Uses::uses>)}
+#define DECODED(name, uses, ...) \
+  {CUPTI_RUNTIME_TRACE_CBID_##name, type_of(__VA_ARGS__).with(decode<name##_params, Uses::uses>)}
 #define PLAIN(name, ...) DECODED(name, kNoStream, __VA_ARGS__)
 // Under `--default-stream per-thread` each of these calls has a twin.
 #define STREAMED(name, twin, ...) \

@@ -15,19 +15,26 @@ void decode(const void* parameters, Objects& objects, Call& call) {
   if constexpr (requires { arguments.hGraph; }) call.graph = objects.executable(arguments.hGraph);
   if constexpr (requires { arguments.dptr; }) call.request.target = arguments.dptr;
   if constexpr (requires { arguments.phEvent; }) {
-    call.event = objects.add_event(*arguments.phEvent, {(arguments.Flags & CU_EVENT_DISABLE_TIMING) == 0});
+    call.event =
+        objects.add_event(*arguments.phEvent, {(arguments.Flags & CU_EVENT_DISABLE_TIMING) == 0});
   } else if constexpr (requires { arguments.priority; }) {
-    call.stream = objects.add_stream(*arguments.phStream, {arguments.flags == CU_STREAM_DEFAULT, arguments.priority});
+    call.stream = objects.add_stream(*arguments.phStream,
+                                     {arguments.flags == CU_STREAM_DEFAULT, arguments.priority});
   } else if constexpr (requires { arguments.phStream; }) {
     call.stream = objects.add_stream(*arguments.phStream, {arguments.Flags == CU_STREAM_DEFAULT});
   } else if (call.request.action != Action::kSyncEvent && call.request.action != Action::kFree) {
-    call.stream = objects.stream(stream == nullptr && kPerThread ? cudaStreamPerThread : stream, call.thread);
+    call.stream =
+        objects.stream(stream == nullptr && kPerThread ? cudaStreamPerThread : stream, call.thread);
   }
 }
 
-#define PLAIN(name, ...) {CUPTI_DRIVER_TRACE_CBID_##name, CallType __VA_ARGS__.with(decode<name##_params, false>)}
-#define STREAMED(name, twin, ...) \
-  PLAIN(name, __VA_ARGS__), {CUPTI_DRIVER_TRACE_CBID_##name##twin, CallType __VA_ARGS__.with(decode<name##twin##_params, true>)}
+#define PLAIN(name, ...) \
+  {CUPTI_DRIVER_TRACE_CBID_##name, CallType __VA_ARGS__.with(decode<name##_params, false>)}
+#define STREAMED(name, twin, ...)                                    \
+  PLAIN(name, __VA_ARGS__), {                                        \
+    CUPTI_DRIVER_TRACE_CBID_##name##twin,                            \
+        CallType __VA_ARGS__.with(decode<name##twin##_params, true>) \
+  }
 
 }  // namespace
 

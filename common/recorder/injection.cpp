@@ -29,7 +29,8 @@ Trace& trace() {
 }
 
 std::filesystem::path output_file(const char* extension) {
-  static const auto* const stem = new std::string(std::string(std::getenv("OVERLAP_TRACE_FOLDER")) + '/' + std::to_string(getpid()));
+  static const auto* const stem = new std::string(std::string(std::getenv("OVERLAP_TRACE_FOLDER")) +
+                                                  '/' + std::to_string(getpid()));
   return *stem + extension;
 }
 
@@ -103,7 +104,8 @@ void start() {
   recorded_process = getpid();
   std::ofstream(output_file(".error")) << "it ended without exit() or a signal that can be caught";
   trace().scenario = std::filesystem::read_symlink("/proc/self/exe");
-  for (const char* name : {"CUDA_MODULE_LOADING", "CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_LAUNCH_BLOCKING"}) {
+  for (const char* name :
+       {"CUDA_MODULE_LOADING", "CUDA_DEVICE_MAX_CONNECTIONS", "CUDA_LAUNCH_BLOCKING"}) {
     if (const char* value = std::getenv(name)) trace().environment[name] = value;
   }
   recorder::attach();
@@ -118,7 +120,8 @@ void start() {
                    .entering = [](bool) {},
                    .leaving =
                        [](const Call& call, bool) {
-                         if (call.error.empty() && call.request.action != Action::kOther) describe_device_once();
+                         if (call.error.empty() && call.request.action != Action::kOther)
+                           describe_device_once();
                        }});
   save_at_the_end();
 }

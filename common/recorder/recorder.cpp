@@ -71,8 +71,7 @@ class Session {
 
     const std::lock_guard lock(mutex_);
     call.thread =
-        threads_.try_emplace(thread_serial, static_cast<int>(threads_.size()))
-            .first->second;
+        threads_.try_emplace(thread_serial, static_cast<int>(threads_.size())).first->second;
     if (type.decode != nullptr) type.decode(data.functionParams, objects_, call);
     if (type.action == Action::kKernel) call.request.kernel = kernel_name(data.symbolName);
     add(std::move(call), data.correlationId);
@@ -95,7 +94,8 @@ class Session {
     for (auto& [operation, correlation, graph_node, device] : activities) {
       const auto found = call_of.find(correlation);
       if (found == call_of.end()) continue;  // The course's own bookkeeping, made under a Pause.
-      // It had not ended when the program did. Or it ran on a second GPU, which a trace cannot hold.
+      // It had not ended when the program did. Or it ran on a second GPU, which a trace cannot
+      // hold.
       if (operation.end == 0 || operation.start == 0 || device != activities.front().device) {
         ++trace.dropped_records;
         continue;

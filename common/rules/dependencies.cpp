@@ -41,9 +41,11 @@ class Captures {
 
 class Builder {
  public:
-  explicit Builder(const Trace& trace) : trace_(trace), operations_by_call_(trace.operations.size()) {
+  explicit Builder(const Trace& trace)
+      : trace_(trace), operations_by_call_(trace.operations.size()) {
     std::iota(operations_by_call_.begin(), operations_by_call_.end(), 0);
-    std::ranges::stable_sort(operations_by_call_, {}, [&](int index) { return trace.operations[index].call; });
+    std::ranges::stable_sort(operations_by_call_, {},
+                             [&](int index) { return trace.operations[index].call; });
     steps_.reserve(trace.calls.size());
   }
 

@@ -16,7 +16,7 @@ struct Step {
   int operation = kNone;             // How the device ran it.
   bool on_host = false;              // When `call` returned, all before this step was done.
   std::vector<Edge> after;           // Always earlier steps.
-  Nanos ready = 0;  // When it had been issued, and all before it had ended.
+  Nanos ready = 0;                   // When it had been issued, and all before it had ended.
 
   [[nodiscard]] Nanos done_at(const Trace& trace) const {
     return operation == kNone ? ready : trace.operations[operation].end;

@@ -30,7 +30,9 @@ RecorderHooks hooks_for(const Trace& trace) {
       .entering =
           [](bool waits) { waits ? host_threads::begin_wait() : host_threads::note_activity(); },
       .leaving =
-          [](const Call&, bool waited) { waited ? host_threads::end_wait() : host_threads::note_activity(); },
+          [](const Call&, bool waited) {
+            waited ? host_threads::end_wait() : host_threads::note_activity();
+          },
   };
 }
 
@@ -120,7 +122,8 @@ bool perform(const Scenario& scenario, const std::string& student_library, Trace
   return true;
 }
 
-void perform_unrecorded(const Scenario& scenario, const std::string& student_library, Trace& trace) {
+void perform_unrecorded(const Scenario& scenario, const std::string& student_library,
+                        Trace& trace) {
   const host_threads::AtWork at_work;
   Workbench::relax_limits();
   const StudentCode student(student_library);

@@ -104,7 +104,8 @@ Job Run::job(const JobSpec& spec) {
   const JobInfo& info = trace_.jobs.emplace_back(
       JobInfo{spec.name, static_cast<int>(input), static_cast<int>(other_input),
               static_cast<int>(output), spec.clears_output, index_or_none(spec.meeting),
-              index_or_none(spec.gate), spec.any_blocks ? 0 : spec.blocks, spec.any_threads ? 0 : spec.threads, tiles, spec.tile_us * kMicrosecond});
+              index_or_none(spec.gate), spec.any_blocks ? 0 : spec.blocks,
+              spec.any_threads ? 0 : spec.threads, tiles, spec.tile_us * kMicrosecond});
   plans_.push_back({pointer(input), pointer(other_input), pointer(output), tiles,
                     static_cast<int>(info.tile_ns), info.meeting, info.gate, spec.free_block});
   return {spec.blocks,  spec.threads, spec.shared_bytes,       tiles,

@@ -72,9 +72,11 @@ void Workbench::reset() {
                                     device_.shared_bytes_per_block));
   }
   std::atomic_ref(signals().open_gates) = 0;
-  write(
-      board(),
-      Board{.host = signals_on_device_, .stamps = stamps_.get(), .patience_ns = 50 * kMillisecond, .busy_host_patience_ns = (relaxed ? 10'000 : 500) * kMillisecond, .wait_limit_ns = (relaxed ? 60'000 : 3'000) * kMillisecond});
+  write(board(), Board{.host = signals_on_device_,
+                       .stamps = stamps_.get(),
+                       .patience_ns = 50 * kMillisecond,
+                       .busy_host_patience_ns = (relaxed ? 10'000 : 500) * kMillisecond,
+                       .wait_limit_ns = (relaxed ? 60'000 : 3'000) * kMillisecond});
 }
 
 void Workbench::copy(void* target, const void* source, std::size_t bytes) {

@@ -42,10 +42,11 @@ void Bars::add_host_rows() {
   const Trace& trace = recording_.trace();
   std::map<int, std::vector<Bar>> threads;
   for (const Call& call : trace.calls) {
-    threads[call.thread].push_back(
-        {call.start, call.end, text(call.name), text(with_place(call.error, trace, call.line)), 0, call.start});
+    threads[call.thread].push_back({call.start, call.end, text(call.name),
+                                    text(with_place(call.error, trace, call.line)), 0, call.start});
   }
-  for (auto& [thread, bars] : threads) rows.push_back({Row::Group::kHost, fmt::format("thread {}", thread), std::move(bars)});
+  for (auto& [thread, bars] : threads)
+    rows.push_back({Row::Group::kHost, fmt::format("thread {}", thread), std::move(bars)});
 }
 
 void Bars::add_stream_rows(const Delays& delays) {
@@ -59,15 +60,18 @@ void Bars::add_stream_rows(const Delays& delays) {
       const int step = recording_.step_of(index);
       const Wait& wait = delays.waits[index];
       const int cause = text(cause_text(recording_, wait));
-      row.bars.push_back({operation.start, operation.end, text(operation_label(recording_, index)),
-                          text(with_place(operation_size(operation), trace, step == kNone ? Line{} : recording_.line_of(step))),
-                          cause, cause == 0 ? operation.start : std::min(wait.during.start, operation.start)});
+      row.bars.push_back(
+          {operation.start, operation.end, text(operation_label(recording_, index)),
+           text(with_place(operation_size(operation), trace,
+                           step == kNone ? Line{} : recording_.line_of(step))),
+           cause, cause == 0 ? operation.start : std::min(wait.during.start, operation.start)});
       row_of[index] = static_cast<int>(rows.size());
     }
     rows.push_back(std::move(row));
   }
   for (const auto& [from, to] : crossing_dependencies(recording_, lanes)) {
-    arrows.push_back({row_of[from], trace.operations[from].end, row_of[to], trace.operations[to].start});
+    arrows.push_back(
+        {row_of[from], trace.operations[from].end, row_of[to], trace.operations[to].start});
   }
   std::ranges::sort(arrows, {}, &Arrow::to);
 }
@@ -90,9 +94,11 @@ void Bars::add_sm_rows() {
     std::ranges::sort(blocks, {}, &Bar::start);
     const auto first_row = std::ssize(rows);
     for (const Bar& block : blocks) {
-      auto row = std::find_if(rows.begin() + first_row, rows.end(),
-                              [&](const Row& other) { return other.bars.back().end <= block.start; });
-      if (row == rows.end()) row = rows.insert(row, Row{Row::Group::kSms, fmt::format("SM {}", sm)});
+      auto row = std::find_if(rows.begin() + first_row, rows.end(), [&](const Row& other) {
+        return other.bars.back().end <= block.start;
+      });
+      if (row == rows.end())
+        row = rows.insert(row, Row{Row::Group::kSms, fmt::format("SM {}", sm)});
       row->bars.push_back(block);
     }
   }

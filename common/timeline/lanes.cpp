@@ -11,8 +11,10 @@ namespace {
 std::string stream_name(const Trace& trace, int stream) {
   if (stream == kNone) return "other";
   if (stream == kLegacyStream) return "default";
-  const int priority = std::clamp(trace.streams[stream].priority, std::min(trace.device.greatest_priority, 0), 0);
-  return priority == 0 ? fmt::format("stream {}", stream) : fmt::format("stream {} ({})", stream, priority);
+  const int priority =
+      std::clamp(trace.streams[stream].priority, std::min(trace.device.greatest_priority, 0), 0);
+  return priority == 0 ? fmt::format("stream {}", stream)
+                       : fmt::format("stream {} ({})", stream, priority);
 }
 
 }  // namespace
@@ -28,7 +30,8 @@ std::vector<Lane> stream_lanes(const Recording& recording) {
     std::vector<Lane>& lanes = by_stream[stream];
     auto lane = std::ranges::find_if(lanes, [&](const Lane& other) {
       // CUPTI can show a kernel starting a moment before its predecessor ends.
-      return in_order || trace.operations[other.operations.back()].end <= operation.start + 3 * kMicrosecond;
+      return in_order ||
+             trace.operations[other.operations.back()].end <= operation.start + 3 * kMicrosecond;
     });
     if (lane == lanes.end()) {
       const std::string branch = lanes.empty() ? "" : fmt::format(" /{}", lanes.size() + 1);
@@ -44,7 +47,8 @@ std::vector<Lane> stream_lanes(const Recording& recording) {
 std::string operation_label(const Recording& recording, int operation) {
   const Operation& work = recording.trace().operations[operation];
   if (work.action == Action::kFill) return "memset";
-  if (work.action == Action::kCopy) return work.to_host ? "download" : work.from_host ? "upload" : "copy";
+  if (work.action == Action::kCopy)
+    return work.to_host ? "download" : work.from_host ? "upload" : "copy";
   const int step = recording.step_of(operation);
   return step == kNone ? work.kernel : recording.label(step);
 }
@@ -60,7 +64,8 @@ std::string operation_size(const Operation& operation) {
 std::string time_text(Nanos time) {
   const auto ns = static_cast<double>(time);
   if (time < kMillisecond) return fmt::format("{:.0f} us", ns / 1e3);
-  return time < 1000 * kMillisecond ? fmt::format("{:.2f} ms", ns / 1e6) : fmt::format("{:.2f} s", ns / 1e9);
+  return time < 1000 * kMillisecond ? fmt::format("{:.2f} ms", ns / 1e6)
+                                    : fmt::format("{:.2f} s", ns / 1e9);
 }
 
 std::string place_text(const Trace& trace, Line line) {

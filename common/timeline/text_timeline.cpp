@@ -28,13 +28,15 @@ class Axis {
                 return (operation.end - operation.start) * columns < span();
               });
     if (warped_) {
-      for (const Operation& operation : operations) times_.insert(times_.end(), {operation.start, operation.end});
+      for (const Operation& operation : operations)
+        times_.insert(times_.end(), {operation.start, operation.end});
       std::ranges::sort(times_);
       times_.erase(std::ranges::unique(times_).begin(), times_.end());
     }
     positions_ = {0};
     for (std::size_t i = 1; i < times_.size(); ++i) {
-      positions_.push_back(positions_.back() + std::sqrt(static_cast<double>(times_[i] - times_[i - 1])));
+      positions_.push_back(positions_.back() +
+                           std::sqrt(static_cast<double>(times_[i] - times_[i - 1])));
     }
   }
 
@@ -49,9 +51,12 @@ class Axis {
  private:
   [[nodiscard]] int column_of(Nanos time) const {
     time = std::clamp(time, times_.front(), times_.back());
-    const auto next = std::max<std::ptrdiff_t>(1, std::ranges::lower_bound(times_, time) - times_.begin());
-    const double part = static_cast<double>(time - times_[next - 1]) / static_cast<double>(times_[next] - times_[next - 1]);
-    return static_cast<int>(std::lround(std::lerp(positions_[next - 1], positions_[next], part) / positions_.back() * columns_));
+    const auto next =
+        std::max<std::ptrdiff_t>(1, std::ranges::lower_bound(times_, time) - times_.begin());
+    const double part = static_cast<double>(time - times_[next - 1]) /
+                        static_cast<double>(times_[next] - times_[next - 1]);
+    return static_cast<int>(std::lround(std::lerp(positions_[next - 1], positions_[next], part) /
+                                        positions_.back() * columns_));
   }
 
   int columns_;
@@ -67,10 +72,13 @@ class Key {
     std::string label = operation_label(recording, index);
     const Operation& operation = recording.trace().operations[index];
     if (operation.action == Action::kFill) return symbols_[label] = 'm';
-    if (operation.action == Action::kCopy) return symbols_[label] = operation.to_host ? '<' : operation.from_host ? '>' : '~';
+    if (operation.action == Action::kCopy)
+      return symbols_[label] = operation.to_host ? '<' : operation.from_host ? '>' : '~';
     const std::size_t number = label.find_last_not_of("0123456789");
-    if (number != std::string::npos && number + 1 < label.size() && label[number] == ' ') label.resize(number);
-    if (!symbols_.contains(label) && letters_ == kLetters.size()) return symbols_["other kernels"] = 'Z';
+    if (number != std::string::npos && number + 1 < label.size() && label[number] == ' ')
+      label.resize(number);
+    if (!symbols_.contains(label) && letters_ == kLetters.size())
+      return symbols_["other kernels"] = 'Z';
     const auto [entry, is_new] = symbols_.try_emplace(label);
     if (is_new) entry->second = kLetters[letters_++];
     return entry->second;
@@ -79,7 +87,8 @@ class Key {
   [[nodiscard]] std::vector<std::string> entries() const {
     std::vector<std::string> entries;
     entries.reserve(symbols_.size());
-    for (const auto& [label, symbol] : symbols_) entries.push_back(fmt::format("{} {:.28}", symbol, label));
+    for (const auto& [label, symbol] : symbols_)
+      entries.push_back(fmt::format("{} {:.28}", symbol, label));
     std::ranges::sort(entries);
     return entries;
   }
@@ -90,10 +99,12 @@ class Key {
 };
 
 void paint(std::string& cells, std::pair<int, int> columns, char symbol) {
-  std::fill(cells.begin() + columns.first, cells.begin() + std::max(columns.first, columns.second), symbol);
+  std::fill(cells.begin() + columns.first, cells.begin() + std::max(columns.first, columns.second),
+            symbol);
 }
 
-std::string lane_cells(const Recording& recording, const Lane& lane, const Axis& axis, int columns, Key& key) {
+std::string lane_cells(const Recording& recording, const Lane& lane, const Axis& axis, int columns,
+                       Key& key) {
   const Trace& trace = recording.trace();
   std::string cells(columns, ' ');
   for (const int index : lane.operations) {
@@ -103,7 +114,8 @@ std::string lane_cells(const Recording& recording, const Lane& lane, const Axis&
     if (waiting.end - waiting.start > kShortestWait) paint(cells, axis.columns_of(waiting), '.');
   }
   for (char previous = ' '; const int index : lane.operations) {
-    auto [first, last] = axis.columns_of({trace.operations[index].start, trace.operations[index].end});
+    auto [first, last] =
+        axis.columns_of({trace.operations[index].start, trace.operations[index].end});
     first = std::min(first, columns - 1);
     // Neighbours of one kind alternate in case, so that they can be counted.
     const char symbol = key.symbol_for(recording, index);
@@ -118,10 +130,14 @@ std::string folded(std::span<const std::string> lanes) {
   std::string cells = lanes.front();
   for (std::size_t column = 0; column < cells.size(); ++column) {
     const auto holds = [&](char symbol) {
-      return std::ranges::count_if(lanes, [&](const std::string& lane) { return lane[column] == symbol; });
+      return std::ranges::count_if(lanes,
+                                   [&](const std::string& lane) { return lane[column] == symbol; });
     };
     const auto running = std::ssize(lanes) - holds(' ') - holds('.');
-    cells[column] = running > 9 ? '#' : running > 0 ? static_cast<char>('0' + running) : holds('.') > 0 ? '.' : ' ';
+    cells[column] = running > 9      ? '#'
+                    : running > 0    ? static_cast<char>('0' + running)
+                    : holds('.') > 0 ? '.'
+                                     : ' ';
   }
   return cells;
 }
@@ -132,7 +148,8 @@ std::string host_cells(const Recording& recording, const Axis& axis, int columns
   const Trace& trace = recording.trace();
   for (const Call& call : trace.calls) {
     const bool scenarios_own = !trace.jobs.empty() && !call.by_student;
-    if (!scenarios_own && call.end - call.start > 2 * kShortestWait) paint(cells, axis.columns_of({call.start, call.end}), '=');
+    if (!scenarios_own && call.end - call.start > 2 * kShortestWait)
+      paint(cells, axis.columns_of({call.start, call.end}), '=');
   }
   return cells;
 }
@@ -141,7 +158,8 @@ std::string filled_lines(const std::vector<std::string>& entries, std::size_t wi
   std::string text;
   std::string line;
   for (const std::string& entry : entries) {
-    if (!line.empty() && line.size() + 3 + entry.size() > width) text += std::exchange(line, "") + '\n';
+    if (!line.empty() && line.size() + 3 + entry.size() > width)
+      text += std::exchange(line, "") + '\n';
     line += (line.empty() ? "" : "   ") + entry;
   }
   return text + line + '\n';
@@ -156,7 +174,8 @@ std::string text_timeline(const Recording& recording, int width) {
   std::vector<std::string> names;
   for (std::size_t first = 0; first < lanes.size(); first += fold) {
     const std::size_t count = std::min(fold, lanes.size() - first);
-    names.push_back(count == 1 ? lanes[first].name : fmt::format("{} +{}", lanes[first].name, count - 1));
+    names.push_back(count == 1 ? lanes[first].name
+                               : fmt::format("{} +{}", lanes[first].name, count - 1));
   }
   const std::size_t margin = std::ranges::max(names, {}, &std::string::size).size() + 1;
   const int columns = std::max(8, width - static_cast<int>(margin) - 2);
@@ -167,18 +186,24 @@ std::string text_timeline(const Recording& recording, int width) {
   for (const Lane& lane : lanes) cells.push_back(lane_cells(recording, lane, axis, columns, key));
 
   std::string text;
-  const auto add_row = [&](const std::string& name, const std::string& row) { text += fmt::format("{:<{}}|{}|\n", name, margin, row); };
+  const auto add_row = [&](const std::string& name, const std::string& row) {
+    text += fmt::format("{:<{}}|{}|\n", name, margin, row);
+  };
   for (std::size_t row = 0; row < names.size(); ++row) {
-    const auto group = std::span(cells).subspan(row * fold, std::min(fold, cells.size() - row * fold));
+    const auto group =
+        std::span(cells).subspan(row * fold, std::min(fold, cells.size() - row * fold));
     add_row(names[row], fold == 1 ? group.front() : folded(group));
   }
-  std::vector<std::string> entries = fold == 1 ? key.entries() : std::vector<std::string>{"1-9, # streams running"};
+  std::vector<std::string> entries =
+      fold == 1 ? key.entries() : std::vector<std::string>{"1-9, # streams running"};
   if (text.find('.') != std::string::npos) entries.emplace_back(". issued, waiting");
-  if (const std::string host = host_cells(recording, axis, columns); host.find('=') != std::string::npos) {
+  if (const std::string host = host_cells(recording, axis, columns);
+      host.find('=') != std::string::npos) {
     add_row("host", host);
     entries.emplace_back("= host blocked");
   }
-  entries.push_back(fmt::format("[{}{}]", time_text(axis.span()), axis.warped() ? ", not to scale" : ""));
+  entries.push_back(
+      fmt::format("[{}{}]", time_text(axis.span()), axis.warped() ? ", not to scale" : ""));
   return text + filled_lines(entries, width);
 }
 

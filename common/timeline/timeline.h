@@ -14,7 +14,8 @@ namespace overlap {
 std::string text_timeline(const Recording& recording, int width);
 
 // One self-contained page. `page` is the text of page.html.
-void write_html(const Recording& recording, const Delays& delays, std::string_view page, std::ostream& out);
+void write_html(const Recording& recording, const Delays& delays, std::string_view page,
+                std::ostream& out);
 
 // The trace-event JSON that Perfetto opens.
 void write_perfetto(const Recording& recording, const Delays& delays, std::ostream& out);

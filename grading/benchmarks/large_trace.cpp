@@ -20,8 +20,13 @@ int main(int argc, char** argv) try {
   Nanos now = 0;
   const auto add_call = [&](const char* name, Action action, int stream, int event) -> Call& {
     now += 8000;
-    return trace.calls.emplace_back(Call{.name = name, .request = {action}, .start = now - 5000, .end = now,
-                                         .stream = stream, .event = event, .line = {10 + stream}});
+    return trace.calls.emplace_back(Call{.name = name,
+                                         .request = {action},
+                                         .start = now - 5000,
+                                         .end = now,
+                                         .stream = stream,
+                                         .event = event,
+                                         .line = {10 + stream}});
   };
   for (int i = 0; i < operations; ++i) {
     const int stream = 1 + static_cast<int>(random() % kStreams);
@@ -32,12 +37,21 @@ int main(int argc, char** argv) try {
     }
     const std::string kernel = "physics::advance_cells<" + std::to_string(random() % 40) + '>';
     const auto blocks = static_cast<std::int64_t>(1 + random() % 2000);
-    add_call("cudaLaunchKernel", Action::kKernel, stream, kNone).request = {Action::kKernel, kernel, kNone, blocks, 256};
+    add_call("cudaLaunchKernel", Action::kKernel, stream, kNone).request = {Action::kKernel, kernel,
+                                                                            kNone, blocks, 256};
     const Nanos start = std::max(now, free_at[stream]) + (random() % 8 == 0 ? 90'000 : 2000);
     free_at[stream] = start + 5000 + static_cast<Nanos>(random() % 100'000);
-    trace.operations.push_back({.action = Action::kKernel, .kernel = kernel, .call = static_cast<int>(trace.calls.size()) - 1,
-                                .start = start, .end = free_at[stream], .connection = stream % 8, .device_stream = stream,
-                                .blocks = blocks, .threads = 256, .registers = 32, .carveout_bytes = 32768});
+    trace.operations.push_back({.action = Action::kKernel,
+                                .kernel = kernel,
+                                .call = static_cast<int>(trace.calls.size()) - 1,
+                                .start = start,
+                                .end = free_at[stream],
+                                .connection = stream % 8,
+                                .device_stream = stream,
+                                .blocks = blocks,
+                                .threads = 256,
+                                .registers = 32,
+                                .carveout_bytes = 32768});
   }
   std::ranges::stable_sort(trace.operations, {}, &Operation::start);
   write_trace(trace, std::cout);

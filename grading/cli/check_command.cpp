@@ -52,7 +52,8 @@ std::string shell_word(const std::string& text) {
   return "'" + std::regex_replace(text, std::regex("'"), R"('\'')") + "'";
 }
 
-ReportContext context_for(const CheckReport& report, const fs::path& traces, const CheckOptions& options) {
+ReportContext context_for(const CheckReport& report, const fs::path& traces,
+                          const CheckOptions& options) {
   ReportContext context{report.device, report.seed, "lab.cu", traces,
                         options.solution ? " --solution" : ""};
   if (!options.file.empty()) {
@@ -86,7 +87,8 @@ int check_command(const CheckOptions& given) {
     options.task = std::exchange(options.labs, {}).front();
   }
   if (fs::exists(options.traces) && !fs::is_directory(options.traces)) {
-    throw SetupError(fmt::format("--traces needs a folder, and {} is a file", options.traces.string()));
+    throw SetupError(
+        fmt::format("--traces needs a folder, and {} is a file", options.traces.string()));
   }
   std::vector<Submission> submissions;
   for (const Lab& lab : chosen_labs(options)) {
@@ -96,7 +98,8 @@ int check_command(const CheckOptions& given) {
   return check_and_report(runner, submissions, options);
 }
 
-int check_and_report(Runner& runner, const std::vector<Submission>& submissions, const CheckOptions& options) {
+int check_and_report(Runner& runner, const std::vector<Submission>& submissions,
+                     const CheckOptions& options) {
   const std::vector<Compiled> compiled = runner.prepare(submissions, options.seed);
   CheckReport report{runner.device(), options.seed, {}};
   for (std::size_t i = 0; i < submissions.size(); ++i) {

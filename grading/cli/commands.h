@@ -23,7 +23,8 @@ struct CheckOptions {
 int check_command(const CheckOptions& options);
 
 // The part of `check` that `watch` repeats.
-int check_and_report(Runner& runner, const std::vector<Submission>& submissions, const CheckOptions& options);
+int check_and_report(Runner& runner, const std::vector<Submission>& submissions,
+                     const CheckOptions& options);
 
 int watch_command(CheckOptions options);
 

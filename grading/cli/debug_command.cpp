@@ -21,7 +21,8 @@ const ScenarioSpec& chosen_scenario(const Task& task, const std::string& name) {
 std::vector<std::string> tool_words(const DebugOptions& options, const Device& device) {
   const std::string& tool = options.tool;
   if (tool == "none") return {};
-  if (device.modelled() && tool != "gdb") throw SetupError(tool + " needs a GPU. On the model, use --tool gdb");
+  if (device.modelled() && tool != "gdb")
+    throw SetupError(tool + " needs a GPU. On the model, use --tool gdb");
   // The toolkit's own tools lie beside nvcc, which need not be on PATH.
   const fs::path beside_nvcc = layout().nvcc.parent_path() / tool;
   std::vector<std::string> words{fs::exists(beside_nvcc) ? beside_nvcc.string() : tool};
@@ -41,25 +42,35 @@ int debug_command(const DebugOptions& options) {
   const ScenarioSpec& scenario = chosen_scenario(task, options.scenario);
   const Device device = Runner(options.device).device();
   await_killed_children();
-  if (const std::string reason = task.reason_to_skip(device); !reason.empty()) throw SetupError(reason);
+  if (const std::string reason = task.reason_to_skip(device); !reason.empty())
+    throw SetupError(reason);
   const std::vector<std::string> tool = tool_words(options, device);
 
   const fs::path file = options.file.empty() ? lab.student_file() : options.file;
-  const Compiled compiled = compile(lab, read_file(file, kLargestSource + 1), device.major * 10 + device.minor,
-                                    {"-g", options.tool == "cuda-gdb" ? "-G" : "-lineinfo"});
+  const Compiled compiled =
+      compile(lab, read_file(file, kLargestSource + 1), device.major * 10 + device.minor,
+              {"-g", options.tool == "cuda-gdb" ? "-G" : "-lineinfo"});
   if (compiled.failure) {
     fmt::print("{}{}\n", printable(compiled.messages), compiled.failure->message);
     return 1;
   }
-  const Command worker = worker_command(worker_kind(scenario, options.seed),
-                                        device.modelled() ? layout().profile(options.device.profile) : "");
+  const Command worker =
+      worker_command(worker_kind(scenario, options.seed),
+                     device.modelled() ? layout().profile(options.device.profile) : "");
   Command command{"/bin/sh", {"-c", R"(exec "$@")", "overlap"}, worker.environment};
   command.arguments.insert(command.arguments.end(), tool.begin(), tool.end());
-  command.arguments.insert(command.arguments.end(), {worker.program, "--debug", lab.scenarios_library(), scenario.name,
-                                                     compiled.library, std::to_string(options.seed)});
-  fmt::print("{}", wrapped(fmt::format("Task {}, scenario {}, seed {}, on {}. Nothing is recorded or judged, and held jobs "
-                                       "wait for 10 s.{}", task.id, scenario.name, options.seed, device.name,
-                                       options.tool.ends_with("gdb") ? " Try `break lab.cu:LINE`, then `run`." : ""), 0));
+  command.arguments.insert(command.arguments.end(),
+                           {worker.program, "--debug", lab.scenarios_library(), scenario.name,
+                            compiled.library, std::to_string(options.seed)});
+  fmt::print(
+      "{}",
+      wrapped(
+          fmt::format(
+              "Task {}, scenario {}, seed {}, on {}. Nothing is recorded or judged, and held jobs "
+              "wait for 10 s.{}",
+              task.id, scenario.name, options.seed, device.name,
+              options.tool.ends_with("gdb") ? " Try `break lab.cu:LINE`, then `run`." : ""),
+          0));
   std::fflush(stdout);
   const int status = run_in_foreground(command);
   constexpr int kNotFound = 127;

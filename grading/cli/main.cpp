@@ -47,8 +47,8 @@ void add_check(CLI::App& app, int& status) {
   auto options = std::make_shared<CheckOptions>();
   CLI::App& command = *app.add_subcommand("check", "Compile a lab, run it, and judge what ran.");
   add_labs(command, options->labs);
- add_seed(command, options->seed);
- add_device(command, options->device);
+  add_seed(command, options->seed);
+  add_device(command, options->device);
   auto* solution =
       command.add_flag("--solution", options->solution, "Check the reference solution.");
   command.add_option("--file", options->file, "Check this file in place of the lab's lab.cu.")
@@ -62,7 +62,8 @@ void add_check(CLI::App& app, int& status) {
 
 void add_watch(CLI::App& app, int& status) {
   auto options = std::make_shared<CheckOptions>();
-  CLI::App& command = *app.add_subcommand("watch", "Check at every save, and move on when a lab is done.");
+  CLI::App& command =
+      *app.add_subcommand("watch", "Check at every save, and move on when a lab is done.");
   add_labs(command, options->labs);
   add_seed(command, options->seed);
   add_device(command, options->device);
@@ -74,12 +75,15 @@ using Rest = std::vector<std::string>;
 
 void add_debug(CLI::App& app, const Rest& rest, int& status) {
   auto options = std::make_shared<DebugOptions>(DebugOptions{.tool_arguments = rest});
-  CLI::App& command = *app.add_subcommand("debug", "Run one task with symbols, under a tool. Words after -- go to the tool.");
+  CLI::App& command = *app.add_subcommand(
+      "debug", "Run one task with symbols, under a tool. Words after -- go to the tool.");
   command.add_option("task", options->task, "Such as 1.2.")->required();
   command.add_option("--tool", options->tool, "The default is none. Only gdb works on the model.")
       ->check(CLI::IsMember({"none", "gdb", "cuda-gdb", "compute-sanitizer", "nsys"}));
-  command.add_option("--scenario", options->scenario, "For a task with several. The default is the first.");
-  command.add_option("--file", options->file, "In place of the lab's lab.cu.")->check(CLI::ExistingFile);
+  command.add_option("--scenario", options->scenario,
+                     "For a task with several. The default is the first.");
+  command.add_option("--file", options->file, "In place of the lab's lab.cu.")
+      ->check(CLI::ExistingFile);
   add_seed(command, options->seed);
   add_device(command, options->device);
   command.callback([options, &status] { status = debug_command(*options); });
@@ -87,9 +91,12 @@ void add_debug(CLI::App& app, const Rest& rest, int& status) {
 
 void add_explain(CLI::App& app, const Rest& rest, int& status) {
   auto options = std::make_shared<ExplainOptions>(ExplainOptions{.program = rest});
-  CLI::App& command = *app.add_subcommand("explain", "Say what waited, and why: in a TRACE, or in -- PROGRAM ARGS.");
-  command.add_option("trace", options->trace, "From --save, or from --traces of check or demo.")->check(CLI::ExistingFile);
-  command.add_flag("--json", options->json, "Print JSON. The program's output then goes to standard error.");
+  CLI::App& command = *app.add_subcommand(
+      "explain", "Say what waited, and why: in a TRACE, or in -- PROGRAM ARGS.");
+  command.add_option("trace", options->trace, "From --save, or from --traces of check or demo.")
+      ->check(CLI::ExistingFile);
+  command.add_flag("--json", options->json,
+                   "Print JSON. The program's output then goes to standard error.");
   command.add_option("--html", options->html, "Write the timeline as one page.");
   command.add_option("--perfetto", options->perfetto, "Write it as JSON for Perfetto.");
   command.add_option("--save", options->save, "Keep the trace.");
@@ -115,13 +122,17 @@ void add_demos(CLI::App& app, int& status) {
     auto options = std::make_shared<Options>();
     CLI::App& command = *parent.add_subcommand(demo.name, demo.question);
     for (const auto& [name, usual, least, most, help] : demo.options) {
-      command.add_option("--" + CLI::detail::find_and_replace(name, "_", "-"), options->settings[name] = usual, help)
+      command
+          .add_option("--" + CLI::detail::find_and_replace(name, "_", "-"),
+                      options->settings[name] = usual, help)
           ->check(CLI::Range(least, most))
           ->capture_default_str();
     }
     command.add_option("--traces", options->traces, "Keep the traces in this folder.");
     add_device(command, options->device);
-    command.callback([options, &demo, &status] { status = demo_command(demo, options->device, options->settings, options->traces); });
+    command.callback([options, &demo, &status] {
+      status = demo_command(demo, options->device, options->settings, options->traces);
+    });
   }
 }
 
@@ -131,8 +142,8 @@ void add_selftest(CLI::App& app, int& status) {
   CLI::App& command =
       *app.add_subcommand("selftest", "See that every known answer gets the verdict it deserves.");
   add_labs(command, *labs);
- add_seed(command, options->seed);
- add_device(command, options->device);
+  add_seed(command, options->seed);
+  add_device(command, options->device);
   command
       .add_option("--only", options->only,
                   "solution, correct, starter, wrong, or an answer's name. Separate with commas.")
@@ -156,7 +167,8 @@ void add_progress_commands(CLI::App& app, int& status) {
   CLI::App& hint = *app.add_subcommand("hint", "Show one more hint.");
   hint.add_option("lab", *subject, "A task, or a lab for its first failing task.")->required();
   hint.callback([subject, &status] { status = hint_command(*subject); });
-  CLI::App& reset = *app.add_subcommand("reset", "Put a lab's starter back, and keep a backup of your file.");
+  CLI::App& reset =
+      *app.add_subcommand("reset", "Put a lab's starter back, and keep a backup of your file.");
   reset.add_option("lab", *subject, "1, 01 or the folder's name.")->required();
   reset.callback([subject, &status] { status = reset_command(*subject); });
   app.add_subcommand("list", "Show the labs, and what you have passed.")->callback([&status] {
@@ -176,12 +188,15 @@ int run(int argc, char** argv) {
   add_watch(app, status);
   add_progress_commands(app, status);
   add_debug(app, rest, status);
-  app.add_subcommand("doctor", "Examine the toolkit, the driver and the GPU.")->callback([&status] { status = doctor_command(); });
+  app.add_subcommand("doctor", "Examine the toolkit, the driver and the GPU.")->callback([&status] {
+    status = doctor_command();
+  });
   add_demos(app, status);
   add_explain(app, rest, status);
   add_selftest(app, status);
   try {
-    const bool takes_rest = argc > 1 && (argv[1] == std::string_view("explain") || argv[1] == std::string_view("debug"));
+    const bool takes_rest = argc > 1 && (argv[1] == std::string_view("explain") ||
+                                         argv[1] == std::string_view("debug"));
     app.parse(takes_rest ? static_cast<int>(dashes - argv) : argc, argv);
     if (app.get_subcommands().empty()) throw CLI::CallForHelp();
   } catch (const CLI::ParseError& error) {

@@ -41,7 +41,8 @@ int reset_command(const std::string& name) {
     const fs::path folder = layout().state / "backups";
     fs::create_directories(folder);
     fs::path backup;
-    for (int number = 1; backup.empty() || fs::exists(backup); ++number) backup = folder / fmt::format("{}.{}.cu", lab.name, number);
+    for (int number = 1; backup.empty() || fs::exists(backup); ++number)
+      backup = folder / fmt::format("{}.{}.cu", lab.name, number);
     write_file(backup, read_file(lab.student_file()));
     fmt::print("Your version is kept as {}.\n", fs::proximate(backup).string());
   }

@@ -19,7 +19,8 @@ constexpr int kIndent = 6;
 std::string first_lines(const std::string& text) {
   constexpr int kMostLines = 40;
   std::size_t end = 0;
-  for (int line = 0; line < kMostLines && end < text.size(); ++line) end = std::min(text.find('\n', end), text.size()) + 1;
+  for (int line = 0; line < kMostLines && end < text.size(); ++line)
+    end = std::min(text.find('\n', end), text.size()) + 1;
   return end >= text.size() ? text : text.substr(0, end) + "[and more, which --json has]\n";
 }
 
@@ -96,9 +97,12 @@ const Finding* whole_file_failure(const LabResult& lab) {
 std::string report_text(const LabResult& lab, const ReportContext& context) {
   std::string text = coloured(Colour::kBold, fmt::format("Lab {}: {}", lab.id, lab.title)) + '\n' +
                      wrapped(provenance(context.device), 0) + '\n';
-  if (!lab.compiler_messages.empty()) text += prefixed(renamed(first_lines(lab.compiler_messages), context), "") + '\n';
+  if (!lab.compiler_messages.empty())
+    text += prefixed(renamed(first_lines(lab.compiler_messages), context), "") + '\n';
   if (const Finding* failure = whole_file_failure(lab)) {
-    text += fmt::format("{}  {} No task could run.\n      Read: docs/causes.md#{}\n", badge(Status::kFail), printable(renamed(failure->message, context)), name_of(failure->cause));
+    text += fmt::format("{}  {} No task could run.\n      Read: docs/causes.md#{}\n",
+                        badge(Status::kFail), printable(renamed(failure->message, context)),
+                        name_of(failure->cause));
   } else {
     for (const TaskResult& task : lab.tasks) text += task_text(lab, task, context);
   }

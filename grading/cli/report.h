@@ -13,7 +13,7 @@ struct ReportContext {
   std::uint64_t seed = 0;
   std::string file_name;  // As the student knows it.
   fs::path traces;
-  std::string options;    // Those that a command must repeat to check the same file.
+  std::string options;  // Those that a command must repeat to check the same file.
 };
 
 std::string report_text(const LabResult& lab, const ReportContext& context);

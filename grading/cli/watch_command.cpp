@@ -13,7 +13,9 @@ namespace {
 // By contents, not by events or times: editors replace files in many ways, and on network and
 // Windows drives no event arrives.
 void wait_for_a_change(const Submission& checked) {
-  const auto current = [&] { return read_submission(checked.lab, checked.lab.student_file()).source; };
+  const auto current = [&] {
+    return read_submission(checked.lab, checked.lab.student_file()).source;
+  };
   for (std::optional<std::string> previous = checked.source;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(40));
     std::optional<std::string> now = current();
@@ -34,8 +36,9 @@ int watch_command(CheckOptions options) {
   std::vector<Lab> labs = find_labs(options.labs);
   if (options.labs.empty()) {
     Progress progress = Progress::load();
-    labs.erase(labs.begin(), std::ranges::find_if(labs.begin(), labs.end() - 1,
-                                                  [&](const Lab& lab) { return has_work_left(lab, progress); }));
+    labs.erase(labs.begin(),
+               std::ranges::find_if(labs.begin(), labs.end() - 1,
+                                    [&](const Lab& lab) { return has_work_left(lab, progress); }));
   }
   Runner runner(options.device);
   int status = 0;
@@ -44,7 +47,10 @@ int watch_command(CheckOptions options) {
       const Submission submission = read_submission(lab, lab.student_file());
       const int verdict = check_and_report(runner, {submission}, options);
       if (verdict != 1) {
-        fmt::print("\nLab {} {}.\n\n", lab.id, verdict == 0 ? "is done" : "has no failure. The rest of it needs another device, or an idle one");
+        fmt::print("\nLab {} {}.\n\n", lab.id,
+                   verdict == 0
+                       ? "is done"
+                       : "has no failure. The rest of it needs another device, or an idle one");
         status = std::max(status, verdict);
         break;
       }

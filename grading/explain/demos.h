@@ -29,7 +29,8 @@ class Stage {
             const Observer& observe, bool in_full = true);
 
   // For experiments that the model cannot run. With no GPU, it replays a recording.
-  void show_gpu_only(const std::string& title, const std::string& scenario, const Observer& observe);
+  void show_gpu_only(const std::string& title, const std::string& scenario,
+                     const Observer& observe);
 
  private:
   Trace run(const std::string& scenario, const Settings& changes, const fs::path& kernels);
@@ -58,6 +59,7 @@ struct Demo {
 
 const std::vector<Demo>& all_demos();
 
-int demo_command(const Demo& demo, const DeviceChoice& device, const Settings& options, const fs::path& traces);
+int demo_command(const Demo& demo, const DeviceChoice& device, const Settings& options,
+                 const fs::path& traces);
 
 }  // namespace overlap

@@ -22,14 +22,16 @@ void write_to(const fs::path& file, const std::function<void(std::ostream&)>& wr
   std::ofstream out(file);
   if (out) write(out);
   out.close();
-  if (!out) throw SetupError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+  if (!out)
+    throw SetupError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
 }
 
 void explain(Trace trace, const ExplainOptions& options) {
   write_to(options.save, [&](std::ostream& out) { write_trace(trace, out); });
   const Recording recording(std::move(trace));
   const Delays delays = find_delays(recording);
-  fmt::print("{}", options.json ? explanation_json(recording, delays) + '\n' : explanation_text(recording, delays));
+  fmt::print("{}", options.json ? explanation_json(recording, delays) + '\n'
+                                : explanation_text(recording, delays));
   write_to(options.html, [&](std::ostream& out) {
     write_html(recording, delays, read_file(layout().source / "common/timeline/page.html"), out);
   });
@@ -44,7 +46,8 @@ void require_writable(const ExplainOptions& options) {
       throw SetupError(file.string() + " is the trace itself, and would be overwritten");
     }
     const bool existed = fs::exists(file);
-    if (!std::ofstream(file, std::ios::app)) throw SetupError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+    if (!std::ofstream(file, std::ios::app))
+      throw SetupError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
     if (!existed) fs::remove(file);
   }
 }
@@ -55,12 +58,14 @@ std::optional<Trace> busiest_trace_in(const fs::path& folder) {
   int count = 0;
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (entry.path().extension() == ".error") {
-      warn(fmt::format("process {} was not recorded: {}", entry.path().stem().string(), read_file(entry)));
+      warn(fmt::format("process {} was not recorded: {}", entry.path().stem().string(),
+                       read_file(entry)));
     } else if (++count == 1 || entry.file_size() > fs::file_size(largest)) {
       largest = entry;
     }
   }
-  if (fs::is_empty(folder)) warn("nothing was recorded: the program did not start CUDA, or there is no NVIDIA driver");
+  if (fs::is_empty(folder))
+    warn("nothing was recorded: the program did not start CUDA, or there is no NVIDIA driver");
   if (count > 1) warn(fmt::format("{} processes used CUDA. This explains the busiest.", count));
   return count == 0 ? std::nullopt : std::optional(load_trace(largest));
 }
@@ -70,7 +75,8 @@ int record_and_explain(const ExplainOptions& options) {
   Command command{"/bin/sh", {"-c", options.json ? R"(exec "$@" >&2)" : R"(exec "$@")", "overlap"}};
   command.arguments.insert(command.arguments.end(), options.program.begin(), options.program.end());
   if (!command.environment["CUDA_INJECTION64_PATH"].empty()) {
-    throw SetupError("another profiler is attached (CUDA_INJECTION64_PATH is set): run Overlap outside it");
+    throw SetupError(
+        "another profiler is attached (CUDA_INJECTION64_PATH is set): run Overlap outside it");
   }
   const fs::path folder = make_scratch_folder();
   command.environment["CUDA_INJECTION64_PATH"] = layout().build / "common/liboverlap_injection.so";
@@ -78,7 +84,10 @@ int record_and_explain(const ExplainOptions& options) {
   const int status = run_in_foreground(command);
   if (std::optional<Trace> trace = busiest_trace_in(folder)) {
     if (status < 0) {
-      trace->failure = {Cause::kCrash, fmt::format("The program was ended by a signal: {}. This is what ran until then.", strsignal(-status))};
+      trace->failure = {
+          Cause::kCrash,
+          fmt::format("The program was ended by a signal: {}. This is what ran until then.",
+                      strsignal(-status))};
     }
     resolve_lines(trace->scenario, {&*trace, 1});
     trace->scenario = fs::path(trace->scenario).filename();

@@ -28,8 +28,10 @@ Trace Stage::run(const std::string& scenario, const Settings& changes, const fs:
   settings.insert(options_.begin(), options_.end());
   for (const auto& [name, value] : settings) assignment.notes[name] = {value};
   const int connections = settings.contains("connections") ? settings["connections"] : 8;
-  Trace trace = runner_.run_alone(assignment, {{"CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections)}});
-  if (trace.failure) throw SetupError("the demo cannot run with these options: " + trace.failure->message);
+  Trace trace =
+      runner_.run_alone(assignment, {{"CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(connections)}});
+  if (trace.failure)
+    throw SetupError("the demo cannot run with these options: " + trace.failure->message);
   if (!traces_.empty()) save_trace(trace, traces_ / fmt::format("{}-{}.jsonl", ++shown_, scenario));
   return trace;
 }
@@ -40,25 +42,33 @@ void Stage::show(const std::string& title, const std::string& scenario, const Se
   print_observation(title, observe(recording));
   if (!in_full) return;
   Delays delays = find_delays(recording);
-  std::erase_if(delays.ranked, [](const Delay& delay) { return delay.kind == DelayKind::kIntended; });
+  std::erase_if(delays.ranked,
+                [](const Delay& delay) { return delay.kind == DelayKind::kIntended; });
   fmt::print("\n{}", prefixed(text_timeline(recording, text_width() - 2), "  "));
   for (const Delay& delay : delays.ranked) {
-    fmt::print("{}", wrapped(fmt::format("Reason ({}): {}", name_of(delay.diagnosis.cause), delay.diagnosis.message), 2));
+    fmt::print("{}", wrapped(fmt::format("Reason ({}): {}", name_of(delay.diagnosis.cause),
+                                         delay.diagnosis.message),
+                             2));
   }
   for (const std::string& remark : delays.remarks) fmt::print("{}", wrapped(remark, 2));
 }
 
-void Stage::show_gpu_only(const std::string& title, const std::string& scenario, const Observer& observe) {
+void Stage::show_gpu_only(const std::string& title, const std::string& scenario,
+                          const Observer& observe) {
   if (!device().modelled()) {
-    print_observation(title, observe(Recording(run(scenario, {}, layout().build / "common/gpu-only-demos.so"))));
+    print_observation(
+        title, observe(Recording(run(scenario, {}, layout().build / "common/gpu-only-demos.so"))));
     return;
   }
-  const Recording recording(load_trace(layout().source / "common/demos/recordings" / (scenario + ".jsonl")));
-  print_observation(title, fmt::format("Replayed from a recording on {}, so your options do not apply. {}",
-                                       recording.device().name, observe(recording)));
+  const Recording recording(
+      load_trace(layout().source / "common/demos/recordings" / (scenario + ".jsonl")));
+  print_observation(title,
+                    fmt::format("Replayed from a recording on {}, so your options do not apply. {}",
+                                recording.device().name, observe(recording)));
 }
 
-int demo_command(const Demo& demo, const DeviceChoice& device, const Settings& options, const fs::path& traces) {
+int demo_command(const Demo& demo, const DeviceChoice& device, const Settings& options,
+                 const fs::path& traces) {
   Stage stage(device, options, traces);
   const std::string source = provenance(stage.device());
   fmt::print("{}{}", coloured(Colour::kBold, wrapped(demo.question, 0)), wrapped(source, 0));

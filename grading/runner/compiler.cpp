@@ -72,7 +72,8 @@ Finding first_error(const std::string& messages) {
 
 }  // namespace
 
-Compiled compile(const Lab& lab, const std::string& source, int capability, const std::vector<std::string>& extra_flags) {
+Compiled compile(const Lab& lab, const std::string& source, int capability,
+                 const std::vector<std::string>& extra_flags) {
   if (source.size() > kLargestSource) {
     return {.failure = failed(Cause::kCompileError, "lab.cu is larger than the limit of 1 MiB.")};
   }

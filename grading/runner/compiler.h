@@ -18,6 +18,7 @@ struct Compiled {
 };
 
 // `capability` is 90 for compute capability 9.0. Safe to call from several threads.
-Compiled compile(const Lab& lab, const std::string& source, int capability, const std::vector<std::string>& extra_flags = {});
+Compiled compile(const Lab& lab, const std::string& source, int capability,
+                 const std::vector<std::string>& extra_flags = {});
 
 }  // namespace overlap

@@ -20,7 +20,9 @@ struct Layout {
   [[nodiscard]] fs::path worker() const { return build / "grading/overlap-worker"; }
   [[nodiscard]] fs::path model_worker() const { return build / "grading/overlap-model-worker"; }
   [[nodiscard]] fs::path profiles() const { return source / "common/model/profiles"; }
-  [[nodiscard]] fs::path profile(const std::string& name) const { return profiles() / (name + ".yaml"); }
+  [[nodiscard]] fs::path profile(const std::string& name) const {
+    return profiles() / (name + ".yaml");
+  }
   [[nodiscard]] fs::path demos() const { return build / "common/demos.so"; }
   [[nodiscard]] fs::path gpu_library() const { return build / "common/liboverlap_gpu.so"; }
 };

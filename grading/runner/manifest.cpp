@@ -149,7 +149,8 @@ const Lab& find_lab(const std::string& name) {
 }
 
 bool names_a_task(const std::string& name) {
-  return name.find('.') != std::string::npos && name.find_first_not_of("0123456789.") == std::string::npos;
+  return name.find('.') != std::string::npos &&
+         name.find_first_not_of("0123456789.") == std::string::npos;
 }
 
 Lab find_task(const std::string& id) {

@@ -7,6 +7,7 @@
 // Boost 1.74 uses std::exchange without including its header.
 #include <utility>
 
+#include <atomic>
 #include <boost/asio/read.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -18,7 +19,6 @@
 #include <boost/process/group.hpp>
 #include <boost/process/io.hpp>
 #include <boost/process/start_dir.hpp>
-#include <atomic>
 #include <csignal>
 #include <mutex>
 #include <set>
@@ -54,7 +54,9 @@ bp::environment variables_of(const Command& command) {
   return variables;
 }
 
-int status_from(const siginfo_t& exit) { return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status; }
+int status_from(const siginfo_t& exit) {
+  return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status;
+}
 
 void reap_killed(int options) {
   std::erase_if(children().killed, [&](pid_t id) { return waitpid(id, nullptr, options) != 0; });
@@ -106,8 +108,8 @@ Process::Process(const Command& command) {
     fcntl(state_->input.native_sink(), F_SETFD, FD_CLOEXEC);
     fcntl(state_->output.native_source(), F_SETFD, FD_CLOEXEC);
     bp::group group;
-    bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables_of(command),
-                    bp::start_dir = command.folder.string(),
+    bp::child child(bp::exe = command.program.string(), bp::args = command.arguments,
+                    variables_of(command), bp::start_dir = command.folder.string(),
                     bp::std_in<state_->input, (bp::std_out & bp::std_err)> state_->output, group);
     state_->id = child.id();
     child.detach();
@@ -177,7 +179,8 @@ Finished run_to_end(const Command& command, Duration limit) {
 
 int run_in_foreground(const Command& command) {
   std::signal(SIGPIPE, SIG_DFL);  // The child would inherit our ignoring it.
-  bp::child child(bp::exe = command.program.string(), bp::args = command.arguments, variables_of(command));
+  bp::child child(bp::exe = command.program.string(), bp::args = command.arguments,
+                  variables_of(command));
   foreground_child = child.id();
   child.detach();
   siginfo_t exit{};

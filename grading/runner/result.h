@@ -17,7 +17,7 @@ struct TaskResult {
   std::string check;  // The one that decided, unless the task passed.
   Finding finding;
   std::string scenario;  // That the deciding check looked at.
-  std::string output;  // What the student's code printed.
+  std::string output;    // What the student's code printed.
 
   [[nodiscard]] int points() const { return finding.holds() ? max : 0; }
 };

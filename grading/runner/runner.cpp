@@ -13,7 +13,8 @@
 namespace overlap {
 namespace {
 
-Assignment assignment_for(const Lab& lab, const ScenarioSpec& scenario, const Compiled& compiled, std::uint64_t seed) {
+Assignment assignment_for(const Lab& lab, const ScenarioSpec& scenario, const Compiled& compiled,
+                          std::uint64_t seed) {
   return {lab.scenarios_library(), scenario.name, compiled.library, seed};
 }
 
@@ -112,8 +113,8 @@ std::vector<Trace> Runner::record(const Lab& lab, const Compiled& compiled, std:
         continue;
       }
       // Nearly all its time goes to making a context, which the others need not wait for.
-      alongside.push_back(
-          std::async(std::launch::async, [&, worker = pool_.take(worker_kind(scenario, seed), true)] {
+      alongside.push_back(std::async(
+          std::launch::async, [&, worker = pool_.take(worker_kind(scenario, seed), true)] {
             return worker->run(assignment_for(lab, scenario, compiled, seed));
           }));
     }

@@ -31,7 +31,8 @@ std::string bare_name(std::string name) {
 
 void look_up(const fs::path& binary, Places& places) {
   Command command{layout().addr2line, {"--addresses", "--inlines", "--functions", "-e", binary}};
-  for (const auto& [address, found] : places) command.arguments.push_back(fmt::format("{:x}", address));
+  for (const auto& [address, found] : places)
+    command.arguments.push_back(fmt::format("{:x}", address));
   std::istringstream output(run_to_end(command, std::chrono::seconds(60)).output);
   std::vector<Place>* current = nullptr;
   for (std::string function, place; std::getline(output, function);) {
@@ -41,8 +42,11 @@ void look_up(const fs::path& binary, Places& places) {
       const std::size_t colon = place.rfind(':');
       const std::string file = place.substr(0, colon);
       const auto line = static_cast<int>(std::strtol(&place[colon + 1], nullptr, 10));
-      const bool foreign = file.find("/include/") != std::string::npos || file.find("tmpxft") != std::string::npos;
-      if (line > 0 && !foreign) current->push_back({bare_name(kernel_name(function.c_str())), fs::path(file).filename(), line});
+      const bool foreign =
+          file.find("/include/") != std::string::npos || file.find("tmpxft") != std::string::npos;
+      if (line > 0 && !foreign)
+        current->push_back(
+            {bare_name(kernel_name(function.c_str())), fs::path(file).filename(), line});
     }
   }
 }

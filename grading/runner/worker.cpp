@@ -120,7 +120,11 @@ Trace Worker::run(const Assignment& assignment) {
   const auto& [scenarios_library, scenario, student_library, seed, notes] = assignment;
   await_start();
   const fs::path folder = make_scratch_folder();
-  const WorkerRequest request{scenarios_library, student_library, scenario, seed, notes,
+  const WorkerRequest request{scenarios_library,
+                              student_library,
+                              scenario,
+                              seed,
+                              notes,
                               folder / "trace",
                               folder / "output",
                               static_cast<int>(kScenarioLimit.count())};

@@ -21,7 +21,10 @@ Finding answers_match_stamps(const Recording& run) {
     observed = fmt::format("The job ran for {:.2f} ms, and you answered {:.2f} ms.",
                            static_cast<double>(truth) / 1e6, static_cast<double>(answer) / 1e6);
     if (answer < truth - truth / 10) {
-      return failed(Cause::kWrongResult, observed + " A launch returns before its kernel has run, and an event notes the time only in the stream that it was recorded in.");
+      return failed(Cause::kWrongResult,
+                    observed +
+                        " A launch returns before its kernel has run, and an event notes the time "
+                        "only in the stream that it was recorded in.");
     }
     if (answer > truth + truth / 10 + 300 * kMicrosecond + 3 * pause && ++too_long == 2) {
       return failed(Cause::kWrongResult, observed + " That includes something besides the job.");

@@ -80,14 +80,16 @@ LAB_SCENARIO(three_limits) {
     Kernel kernel;
     int threads;
     int shared_bytes;
-    int extra_blocks;  // One grid ends with a full wave and one just past it: no other SM count fits.
+    int extra_blocks;  // One grid ends with a full wave and one just past it: no other SM count
+                       // fits.
   };
   const int shared_bytes = run.device().shared_bytes_per_sm / run.random(3, 5) + 512;
   const Stream stream = make_stream();
   for (const auto& [name, kernel, threads, bytes, extra_blocks] :
        {Shape{"limited by threads", work, 32 * run.random(22, 32), 0, 1},
         Shape{"limited by shared memory", work, 128, shared_bytes, 0},
-        Shape{"limited by registers", work_with_many_registers, 256, 0, run.random(2, run.device().sm_count)}}) {
+        Shape{"limited by registers", work_with_many_registers, 256, 0,
+              run.random(2, run.device().sm_count)}}) {
     const int wave = run.wave(threads, bytes, kernel);
     const int blocks = wave * run.random(1, 2) + extra_blocks;
     const Job job = run.job({.name = name,
@@ -106,11 +108,14 @@ LAB_SCENARIO(three_limits) {
 LAB_SCENARIO(two_grids) {
   const MeetingPoint both = run.meeting(2);
   const int tiles = 4 * run.device().sm_count;
-  const Job light = run.job({.name = "light", .meeting = both, .blocks = tiles, .threads = 256, .any_blocks = true});
-  const Job heavy = run.job({.name = "heavy", .meeting = both, .blocks = tiles, .threads = 128, .any_blocks = true});
+  const Job light = run.job(
+      {.name = "light", .meeting = both, .blocks = tiles, .threads = 256, .any_blocks = true});
+  const Job heavy = run.job(
+      {.name = "heavy", .meeting = both, .blocks = tiles, .threads = 128, .any_blocks = true});
   const Stream light_stream = make_stream();
   const Stream heavy_stream = make_stream();
-  STUDENT(share_the_gpu)(light, heavy, GivenStream(light_stream).get(), GivenStream(heavy_stream).get());
+  STUDENT(share_the_gpu)(light, heavy, GivenStream(light_stream).get(),
+                         GivenStream(heavy_stream).get());
 }
 
 LAB_SCENARIO(guest_after_resident) {

@@ -24,8 +24,8 @@ StreamPair make_streams();
 void launch_urgent(Job urgent, cudaStream_t busy);
 
 // 3.3  Launches `bulk` in `stream`, with the job's own threads a block and a grid of your choice.
-// It must fill the GPU, with at most 100,000 blocks, and no block may last longer than `budget_us`. The course then
-// launches urgent work at the highest priority.
+// It must fill the GPU, with at most 100,000 blocks, and no block may last longer than `budget_us`.
+// The course then launches urgent work at the highest priority.
 void launch_bulk(Job bulk, int budget_us, cudaStream_t stream);
 
 // 3.4  Launches `background` in `stream`, with any grid of at most 100,000 blocks, of any size.

@@ -15,8 +15,12 @@ void interrupt(Run& run, const Job& running, Gate gate, const Job& urgent, int p
 
 void background_then_urgent(Run& run, int urgent_priority) {
   const Gate gate = run.gate();
-  const Job background =
-      run.job({.name = "background", .gate = gate, .threads = 1, .any_blocks = true, .any_threads = true, .tile_us = 300});
+  const Job background = run.job({.name = "background",
+                                  .gate = gate,
+                                  .threads = 1,
+                                  .any_blocks = true,
+                                  .any_threads = true,
+                                  .tile_us = 300});
   const Job urgent = make_small_job(run, "urgent");
   const Stream stream = make_stream(run.device().least_priority);
   STUDENT(start_background)(background, GivenStream(stream).get());
@@ -59,7 +63,7 @@ LAB_SCENARIO(latency_budget) {
                             .gate = gate,
                             .blocks = wave,
                             .threads = kBulkThreads,
-.any_blocks = true,
+                            .any_blocks = true,
                             .tiles = 12 * wave + 6 * run.random(1, 9) + 1,
                             .tile_us = kTileUs});
   const Job urgent = make_small_job(run, "urgent");

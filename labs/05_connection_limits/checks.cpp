@@ -128,7 +128,8 @@ TEST_CASE("5.6: the ceiling is found") {
   const std::int64_t answer = noted(run, "answer").at(0);
   CLAIM(answer == kResidentGridLimit
             ? passed(fmt::format("The most resident kernels: {}.", answer))
-            : failed(Cause::kWrongResult, fmt::format("You answered {}, which is not the GPU's limit.", answer)));
+            : failed(Cause::kWrongResult,
+                     fmt::format("You answered {}, which is not the GPU's limit.", answer)));
 }
 
 TEST_CASE("5.6: an experiment backs the answer") {

@@ -97,7 +97,9 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 // How the host waits makes no difference to modelled time.
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return PLAIN_CALL(kQuestionCost)([](Context&) {}); }
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
+  return PLAIN_CALL(kQuestionCost)([](Context&) {});
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {

@@ -69,9 +69,11 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t gra
                      flags)(instantiating(exec, graph, flags));
 }
 
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* exec, cudaGraph_t graph, cudaGraphInstantiateParams* parameters) {
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* exec, cudaGraph_t graph,
+                                           cudaGraphInstantiateParams* parameters) {
   const cudaError_t status = cudaGraphInstantiateWithFlags(exec, graph, parameters->flags);
-  parameters->result_out = status == cudaSuccess ? cudaGraphInstantiateSuccess : cudaGraphInstantiateError;
+  parameters->result_out =
+      status == cudaSuccess ? cudaGraphInstantiateSuccess : cudaGraphInstantiateError;
   return status;
 }
 

@@ -59,7 +59,8 @@ cudaError_t add_edges(cudaGraph_t graph, Handles from, Handles to) {
   });
 }
 
-cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count) {
+cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                       size_t* count) {
   return RuntimeCall{"cudaGraphGetEdges", kQuestionCost}([&](Context&) {
     std::vector<cudaGraphNode_t> tails;
     std::vector<cudaGraphNode_t> heads;
@@ -75,12 +76,15 @@ cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t
   });
 }
 
-cudaError_t add_any_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                         const cudaGraphNodeParams& parameters) {
-  if (parameters.type == cudaGraphNodeTypeEmpty) return cudaGraphAddEmptyNode(node, graph, after, count);
-  if (parameters.type != cudaGraphNodeTypeKernel) cannot_run("cudaGraphAddNode for this type of node");
+cudaError_t add_any_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                         size_t count, const cudaGraphNodeParams& parameters) {
+  if (parameters.type == cudaGraphNodeTypeEmpty)
+    return cudaGraphAddEmptyNode(node, graph, after, count);
+  if (parameters.type != cudaGraphNodeTypeKernel)
+    cannot_run("cudaGraphAddNode for this type of node");
   const auto& kernel = parameters.kernel;
-  const cudaKernelNodeParams launch{kernel.func, kernel.gridDim, kernel.blockDim, kernel.sharedMemBytes, kernel.kernelParams, nullptr};
+  const cudaKernelNodeParams launch{kernel.func,           kernel.gridDim,      kernel.blockDim,
+                                    kernel.sharedMemBytes, kernel.kernelParams, nullptr};
   return cudaGraphAddKernelNode(node, graph, after, count, &launch);
 }
 
@@ -152,21 +156,25 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* 
   return list_dependencies(node, nodes, count);
 }
 
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, cudaGraphEdgeData* /*data*/, size_t* count) {
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              cudaGraphEdgeData* /*data*/, size_t* count) {
   return list_edges(graph, from, to, count);
 }
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, const cudaGraphEdgeData* data,
-                             size_t count, cudaGraphNodeParams* parameters) {
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData* data, size_t count,
+                             cudaGraphNodeParams* parameters) {
   if (data != nullptr) cannot_run("cudaGraphAddNode with edge data");
   return add_any_node(node, graph, after, count, *parameters);
 }
 #else
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count) {
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                              size_t* count) {
   return list_edges(graph, from, to, count);
 }
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaGraphNodeParams* parameters) {
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             size_t count, cudaGraphNodeParams* parameters) {
   return add_any_node(node, graph, after, count, *parameters);
 }
 

@@ -82,7 +82,8 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
-  return PLAIN_CALL(kQuestionCost)([&](Context& context) { give(id, context.stream(stream).number + 1); });
+  return PLAIN_CALL(kQuestionCost)(
+      [&](Context& context) { give(id, context.stream(stream).number + 1); });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
