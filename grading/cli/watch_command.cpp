@@ -6,6 +6,7 @@
 
 #include "grading/cli/commands.h"
 #include "grading/cli/progress.h"
+#include "grading/runner/errors.h"
 
 namespace overlap {
 namespace {
@@ -14,7 +15,11 @@ namespace {
 // Windows drives no event arrives.
 void wait_for_a_change(const Submission& checked) {
   const auto current = [&] {
-    return read_submission(checked.lab, checked.lab.student_file()).source;
+    try {
+      return read_submission(checked.lab, checked.lab.student_file()).source;
+    } catch (const SetupError&) {
+      return checked.source;  // The editor has just moved or locked the file, in order to save it.
+    }
   };
   for (std::optional<std::string> previous = checked.source;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(40));

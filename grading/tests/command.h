@@ -4,6 +4,8 @@
 #include <doctest/doctest.h>
 
 #include <cstdlib>
+#include <sstream>
+#include <utility>
 
 #include "grading/runner/files.h"
 #include "grading/runner/process.h"
@@ -17,12 +19,25 @@ inline std::string built(const char* variable) {
   return path;
 }
 
-inline Finished overlap_command(std::vector<std::string> arguments, const Environment& extra = {}) {
+inline Command overlap_with(std::vector<std::string> arguments, const Environment& extra = {}) {
   Command command{built("OVERLAP"), std::move(arguments)};
   command.environment["CUDA_VISIBLE_DEVICES"] = "";  // The same with a GPU as without.
   command.environment["OVERLAP_STATE"] = make_scratch_folder();
   for (const auto& [name, value] : extra) command.environment[name] = value;
-  return run_to_end(command, std::chrono::seconds(200));
+  return command;
+}
+
+inline constexpr std::chrono::seconds kCommandLimit{200};
+
+inline Finished overlap_command(std::vector<std::string> arguments, const Environment& extra = {}) {
+  return run_to_end(overlap_with(std::move(arguments), extra), kCommandLimit);
+}
+
+// With one space between words, so that it does not matter where lines were wrapped.
+inline Finished unwrapped(Finished finished) {
+  std::istringstream words(std::exchange(finished.output, {}));
+  for (std::string word; words >> word;) finished.output += word + ' ';
+  return finished;
 }
 
 inline fs::path file_with(const std::string& contents, const std::string& name = "lab.cu") {
@@ -50,3 +65,5 @@ inline int line_of_inserted_code() {
 
 #define CHECK_SAYS(finished, text) \
   CHECK_MESSAGE((finished).output.find(text) != std::string::npos, (finished).output)
+#define CHECK_OMITS(finished, text) \
+  CHECK_MESSAGE((finished).output.find(text) == std::string::npos, (finished).output)

@@ -11,7 +11,10 @@ test(
   executable(
     'grading-tests',
     'check_test.cpp',
+    'commands_test.cpp',
+    'explain_test.cpp',
     'runner_test.cpp',
+    'timeline_test.cpp',
     dependencies: [grading, doctest_main],
     build_by_default: false,
   ),
