@@ -19,10 +19,10 @@ int main() {
   const auto streams = create_streams(2);
 
   // One block for each SM.
-  iterate<<<blocks, kBulkThreads, 0, streams[0]>>>(bulk, kSteps / 2);
+  iterate<<<blocks, kBulkThreads, 0, streams[0]>>>(bulk, kSteps / 2);  // Blamed.
   CHECK(cudaGetLastError());
 
-  histogram<<<1, kThreads, 0, streams[1]>>>(counts, kSamples);  // Blamed.
+  histogram<<<1, kThreads, 0, streams[1]>>>(counts, kSamples);
   CHECK(cudaGetLastError());
   CHECK(cudaDeviceSynchronize());
 

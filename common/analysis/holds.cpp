@@ -43,8 +43,10 @@ void Holds::find_stalls() {
     if (operation != nullptr) connection_of[call.stream] = operation->connection;
     const bool timed_record =
         call.request.action == Action::kRecordEvent && recording_.trace().events[call.event].timed;
+    const bool is_entry =
+        operation != nullptr || timed_record || call.request.action == Action::kHostFunction;
     const auto connection = connection_of.find(call.stream);
-    if ((operation == nullptr && !timed_record) || connection == connection_of.end()) continue;
+    if (!is_entry || connection == connection_of.end()) continue;
     const auto [waiter, is_first] = longest_waiter.try_emplace(connection->second, step);
     if (is_first) continue;
     stalls_[step] = waiter->second;
@@ -72,13 +74,15 @@ std::optional<Diagnosis> Holds::on_a_shared_connection(int step, Interval held) 
   if (entry == kNone) return std::nullopt;
   const Nanos freed = recording_.ready_at(entry);
   if (freed < middle_of(held) || freed > held.end + kShortestWait) return std::nullopt;
-  const bool records = recording_.operation_of(entry) == nullptr;
+  const Action action = recording_.call_of(entry).request.action;
+  const std::string name = action == Action::kRecordEvent    ? "the record of a timing event"
+                           : action == Action::kHostFunction ? "a host function"
+                                                             : recording_.label(entry);
   return Diagnosis{
       Cause::kSharedConnection, recording_.line_of(entry),
       fmt::format("{} shared a connection with another stream. It was queued behind {}, "
                   "which had to wait for that stream's earlier work.",
-                  recording_.label(step),
-                  records ? "the record of a timing event" : recording_.label(entry)),
+                  recording_.label(step), name),
       entry};
 }
 

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "common/rules/stream_order.h"
+
 namespace overlap::model {
 
-Connections::Connections(int count, int first_id) : connections_(count), first_id_(first_id) {}
+Connections::Connections(int count, int first_id) : connections_(count), first_id_(first_id) {
+  // The driver has just used the first two, to set up the context.
+  for (int index = 0; index < std::min(count, 2); ++index) connections_[index].last_use = ++uses_;
+}
 
 int Connections::choose(int stream) {
-  auto chosen = std::ranges::find(connections_, stream, &Connection::last_stream);
+  auto chosen = stream == kLegacyStream
+                    ? connections_.begin()
+                    : std::ranges::find(connections_, stream, &Connection::last_stream);
   if (chosen == connections_.end()) {
     chosen = std::ranges::min_element(connections_, {}, [](const Connection& connection) {
       return std::pair(connection.entries.size(), connection.last_use);

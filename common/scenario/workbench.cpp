@@ -16,6 +16,19 @@ bool relaxed = false;
 // Never destroyed: at exit, CUDA may already be gone.
 std::atomic<Workbench*> instance{nullptr};
 
+// The driver makes streams and events in batches, and making a batch waits for running kernels.
+// Without this, an answer that creates them between launches would pass or fail by luck.
+void grow_the_drivers_pools() {
+  constexpr int kMostStreams = 512;
+  std::vector<Stream> streams;
+  std::vector<Event> events;
+  for (int count = 0; count < kMostStreams; ++count) {
+    streams.push_back(make_stream());
+    events.push_back(make_event(cudaEventDefault));
+    events.push_back(make_event(cudaEventDisableTiming));
+  }
+}
+
 }  // namespace
 
 Workbench& Workbench::get() {
@@ -47,6 +60,7 @@ Workbench::Workbench() : device_(query_device()) {
     CUDA_CHECK(cudaGetKernel(&handle, kernel));
     kernels_.insert(kernels_.end(), {kernel, handle});
   }
+  grow_the_drivers_pools();
   reset();
 }
 

@@ -14,6 +14,12 @@ correct:
     task: "5.5"
     edits:
       "launch(jobs[i], slots[i % limit]);": "{ cudaStreamSynchronize(slots[i % limit]); launch(jobs[i], slots[i % limit]); }"
+  - name: streams-made-between-launches
+    edits:
+      "  const Streams own(count);": "  cudaStream_t own[kMostJobs];"
+      "    launch(jobs[i], own[i]);": "    cudaStreamCreateWithFlags(&own[i], cudaStreamNonBlocking);\n    launch(jobs[i], own[i]);"
+      "  const Streams lanes(count);": "  cudaStream_t lane;"
+      "launch(jobs[i], lanes[i]);": "{ cudaStreamCreateWithFlags(&lane, cudaStreamNonBlocking); launch(jobs[i], lane); }"
 
 wrong:
   - name: events-that-do-not-stall
@@ -47,6 +53,12 @@ wrong:
     fails: all the jobs are resident together
     cause: shared-connection
     blames: "cudaEventRecord(done[i]"
+  - name: a-host-function-after-each-job
+    task: "5.2"
+    edits: {"launch(jobs[i], own[i]);": "launch(jobs[i], own[i]);\n    cudaLaunchHostFunc(own[i], [](void*) {}, nullptr);"}
+    fails: all the jobs are resident together
+    cause: shared-connection
+    blames: cudaLaunchHostFunc
   - name: events-never-recorded
     task: "5.2"
     edits: {"CUDA_CHECK(cudaEventRecord(done[i], own[i]));": ""}

@@ -23,7 +23,7 @@ on_model = [model, experiments]
 
 # The same experiments on the real runtime, to see that they are true of an H100.
 executable('facts-on-gpu', link_whole: facts_library, dependencies: [experiments, doctest_main], kwargs: program)
-executable('random-programs-on-gpu', 'random_programs_main.cpp', dependencies: experiments, kwargs: program)
+executable('random-program-on-gpu', 'random_program_main.cpp', dependencies: experiments, kwargs: program)
 
 facts = executable('facts', link_whole: facts_library, dependencies: on_model + doctest_main, kwargs: program)
 test('the model behaves as an H100', facts, env: profile_environment['h100'], timeout: 300)
@@ -44,7 +44,7 @@ foreach name, environment : profile_environment
   test('properties of the model of ' + name, properties, env: environment, timeout: 300)
 endforeach
 
-random_programs = executable('random-programs', 'random_programs_main.cpp', dependencies: on_model, kwargs: program)
+random_program = executable('random-program', 'random_program_main.cpp', dependencies: on_model, kwargs: program)
 
 benchmark(
   'model',
