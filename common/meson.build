@@ -42,6 +42,7 @@ analysis = declare_dependency(link_with: analysis_library, dependencies: trace)
 checks_library = static_library(
   'overlap_checks',
   'checks/checks_main.cpp',
+  'checks/doctest.cpp',
   dependencies: [analysis, doctest],
 )
 checks = declare_dependency(link_with: checks_library, dependencies: [analysis, doctest])

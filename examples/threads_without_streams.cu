@@ -21,6 +21,7 @@ int main() {
   float* data = device_zeros(kWorkers * kThreads);
 
   std::vector<std::thread> workers;
+  workers.reserve(kWorkers);
   for (int worker = 0; worker < kWorkers; ++worker) {
     workers.emplace_back(run_job, data + worker * kThreads);
   }

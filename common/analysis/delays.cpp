@@ -268,7 +268,16 @@ class Finder {
           group.delay.diagnosis.cause == Cause::kLaunchBound
               ? group.delay.operations >= kFewestLaunchBound && 2 * group.delay.lost > delays_.busy
               : group.delay.lost > std::max(2 * kShortestWait, delays_.busy / 30);
-      if (matters) delays_.ranked.push_back(std::move(group.delay));
+      // A line that is worth fixing also makes its own operation wait. That is only an echo.
+      const Diagnosis& diagnosis = group.delay.diagnosis;
+      const bool echoes = group.delay.kind == DelayKind::kIntended &&
+                          std::ranges::any_of(delays_.ranked, [&](const Delay& listed) {
+                            return listed.kind == DelayKind::kAvoidable &&
+                                   listed.diagnosis.cause == diagnosis.cause &&
+                                   listed.diagnosis.line.file == diagnosis.line.file &&
+                                   listed.diagnosis.line.number == diagnosis.line.number;
+                          });
+      if (matters && !echoes) delays_.ranked.push_back(std::move(group.delay));
     }
     std::ranges::stable_sort(delays_.ranked, {},
                              [](const Delay& delay) { return std::pair(delay.kind, -delay.lost); });

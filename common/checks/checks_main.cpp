@@ -1,6 +1,5 @@
 // The main function of every lab's checks:  checks TRACE_FOLDER [doctest options]
 // It prints a JSON array with the result of each case.
-#define DOCTEST_CONFIG_IMPLEMENT
 #include <filesystem>
 #include <iostream>
 #include <map>

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/rules/stream_order.h"
-
 namespace overlap::model {
 
 Connections::Connections(int count, int first_id) : connections_(count), first_id_(first_id) {

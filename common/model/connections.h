@@ -20,7 +20,8 @@ class Connections {
   Connections(int count, int first_id);
 
   // A stream keeps its connection until another stream uses it. Then it takes the one with the
-  // fewest entries waiting, and among equals the one that has gone unused for longest.
+  // fewest entries waiting, and among equals the one that has gone unused for longest. The legacy
+  // stream always uses the first.
   int choose(int stream);
 
   [[nodiscard]] bool is_full(int connection) const;

@@ -103,8 +103,8 @@ Copy Context::make_copy(void* target, const void* source, std::size_t bytes, cud
       kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   const bool names_device_target =
       kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
-  require(!(names_device_source && copy.from == MemoryKind::kPageable) &&
-          !(names_device_target && copy.to == MemoryKind::kPageable));
+  if (names_device_source) require(copy.from != MemoryKind::kPageable);
+  if (names_device_target) require(copy.to != MemoryKind::kPageable);
   return copy;
 }
 

@@ -47,11 +47,12 @@ void launch_with_events(const Job* jobs, int count, cudaEvent_t* done) {
   destroy_streams(count);
 }
 
-void issue_chains(const Job* jobs, int chains, int length, const cudaStream_t* given) {
+void issue_chains(const Job* jobs, int chains, int length, const cudaStream_t* streams) {
   // The host holds each step back until the one before has ended.
   for (int step = 0; step < length; ++step) {
-    for (int chain = chains - 1; chain >= 0; --chain)
-      launch(jobs[chain * length + step], given[chain]);
+    for (int chain = chains - 1; chain >= 0; --chain) {
+      launch(jobs[chain * length + step], streams[chain]);
+    }
     CUDA_CHECK(cudaDeviceSynchronize());
   }
 }

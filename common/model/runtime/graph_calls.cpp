@@ -12,9 +12,10 @@ auto instantiating(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long 
       cannot_run("a graph for device launch");
     const Graph& source = context.graphs[graph];
     static_cast<void>(source.in_order());  // Fails on a cycle.
-    give(exec, context.executables.add(std::make_unique<Executable>(
-                   Executable{std::make_unique<Graph>(source), source.id(),
-                              (flags & cudaGraphInstantiateFlagUseNodePriority) != 0})));
+    auto executable = std::make_unique<Executable>();
+    *executable = {std::make_unique<Graph>(source), source.id(),
+                   (flags & cudaGraphInstantiateFlagUseNodePriority) != 0};
+    give(exec, context.executables.add(std::move(executable)));
   };
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <optional>
+#include <tuple>
 
 #include "common/model/host.h"
 
@@ -75,7 +76,7 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
   auto start = std::make_unique<Start>(Start{body, argument, Host::get().announce_thread()});
   const int error = real(handle, attributes, run_thread, start.get());
   if (error != 0) Host::get().withdraw_thread(start->thread);
-  if (error == 0) static_cast<void>(start.release());  // The thread owns it now.
+  if (error == 0) std::ignore = start.release();  // The thread owns it now.
   return error;
 }
 

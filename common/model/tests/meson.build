@@ -44,7 +44,16 @@ foreach name, environment : profile_environment
   test('properties of the model of ' + name, properties, env: environment, timeout: 300)
 endforeach
 
-random_program = executable('random-program', 'random_program_main.cpp', dependencies: on_model, kwargs: program)
+test(
+  'random programs come out as close to an H100 as docs/measurements.md says',
+  find_program('fidelity.sh'),
+  args: [
+    executable('random-program', 'random_program_main.cpp', dependencies: on_model, kwargs: program),
+    '0',
+  ],
+  env: profile_environment['h100'],
+  timeout: 300,
+)
 
 benchmark(
   'model',
