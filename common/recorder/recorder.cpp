@@ -20,7 +20,7 @@ constexpr std::size_t kMostCalls = 2'000'000;
 
 thread_local int pauses = 0;
 std::atomic<int> threads_seen{0};
-thread_local const int thread_serial = threads_seen++;  // A thread's id can be used again.
+thread_local const int kThreadSerial = threads_seen++;  // A thread's id can be used again.
 std::atomic<const char*> unfinished_call{nullptr};
 
 Nanos now() {
@@ -71,7 +71,7 @@ class Session {
 
     const std::lock_guard lock(mutex_);
     call.thread =
-        threads_.try_emplace(thread_serial, static_cast<int>(threads_.size())).first->second;
+        threads_.try_emplace(kThreadSerial, static_cast<int>(threads_.size())).first->second;
     if (type.decode != nullptr) type.decode(data.functionParams, objects_, call);
     if (type.action == Action::kKernel) call.request.kernel = kernel_name(data.symbolName);
     add(std::move(call), data.correlationId);

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <tuple>
 
 #include "common/cuda/device_query.h"
 #include "common/cuda/error.h"
@@ -64,6 +65,16 @@ bool changes_the_context(const Call& call) {
          call.name == "cudaThreadExchangeStreamCaptureMode";
 }
 
+bool leaks_handles(const Trace& trace) {
+  int alive = 0;
+  for (const Call& call : trace.calls) {
+    if (call.name.starts_with("cudaStreamCreate") || call.name.starts_with("cudaEventCreate"))
+      ++alive;
+    if (call.name == "cudaStreamDestroy" || call.name == "cudaEventDestroy") --alive;
+  }
+  return alive > 0;
+}
+
 Failure current_failure() {
   try {
     throw;
@@ -112,11 +123,12 @@ bool perform(const Scenario& scenario, const std::string& student_library, Trace
   }
   recorder::stop(trace);
   if (!reusable || std::ranges::any_of(trace.calls, changes_the_context)) {
-    static_cast<void>(student.release());  // Unloading could wait for a kernel, or fail.
+    std::ignore = student.release();  // Unloading could wait for a kernel, or fail.
     return false;
   }
   student.reset();
   cudaGetLastError();  // Or the next task's first check would see this one's error.
+  if (leaks_handles(trace)) Workbench::grow_driver_pools();
   const auto disturbed = [](const Execution& job) { return job.gave_up || job.longest_pause > 0; };
   if (std::ranges::any_of(trace.executions, disturbed)) trace.control = run_control();
   return true;

@@ -16,19 +16,6 @@ bool relaxed = false;
 // Never destroyed: at exit, CUDA may already be gone.
 std::atomic<Workbench*> instance{nullptr};
 
-// The driver makes streams and events in batches, and making a batch waits for running kernels.
-// Without this, an answer that creates them between launches would pass or fail by luck.
-void grow_the_drivers_pools() {
-  constexpr int kMostStreams = 512;
-  std::vector<Stream> streams;
-  std::vector<Event> events;
-  for (int count = 0; count < kMostStreams; ++count) {
-    streams.push_back(make_stream());
-    events.push_back(make_event(cudaEventDefault));
-    events.push_back(make_event(cudaEventDisableTiming));
-  }
-}
-
 }  // namespace
 
 Workbench& Workbench::get() {
@@ -60,7 +47,6 @@ Workbench::Workbench() : device_(query_device()) {
     CUDA_CHECK(cudaGetKernel(&handle, kernel));
     kernels_.insert(kernels_.end(), {kernel, handle});
   }
-  grow_the_drivers_pools();
   reset();
 }
 
@@ -91,6 +77,18 @@ void Workbench::reset() {
                        .patience_ns = 50 * kMillisecond,
                        .busy_host_patience_ns = (relaxed ? 10'000 : 500) * kMillisecond,
                        .wait_limit_ns = (relaxed ? 60'000 : 3'000) * kMillisecond});
+}
+
+void Workbench::grow_driver_pools() {
+  constexpr int kMostStreams = 512;
+  const recorder::Pause pause;
+  std::vector<Stream> streams;
+  std::vector<Event> events;
+  for (int count = 0; count < kMostStreams; ++count) {
+    streams.push_back(make_stream());
+    events.push_back(make_event(cudaEventDefault));
+    events.push_back(make_event(cudaEventDisableTiming));
+  }
 }
 
 void Workbench::copy(void* target, const void* source, std::size_t bytes) {

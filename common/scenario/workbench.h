@@ -40,6 +40,10 @@ class Workbench {
   // Clears the board and the kernels' attributes. Nothing may be running.
   void reset();
 
+  // The driver makes streams in batches, and making a batch waits for running kernels. Without
+  // spares, an answer that creates streams between launches would pass or fail by luck.
+  static void grow_driver_pools();
+
   template <class Value>
   void write(Value* target, std::span<const Value> values) {
     copy(target, values.data(), values.size_bytes());

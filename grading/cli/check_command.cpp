@@ -81,8 +81,7 @@ void remember(const CheckReport& report) {
 
 }  // namespace
 
-int check_command(const CheckOptions& given) {
-  CheckOptions options = given;
+int check_command(CheckOptions options) {
   if (options.labs.size() == 1 && options.task.empty() && names_a_task(options.labs.front())) {
     options.task = std::exchange(options.labs, {}).front();
   }

@@ -20,7 +20,7 @@ struct CheckOptions {
   fs::path traces;  // Where to keep them, if anywhere.
 };
 
-int check_command(const CheckOptions& options);
+int check_command(CheckOptions options);
 
 // The part of `check` that `watch` repeats.
 int check_and_report(Runner& runner, const std::vector<Submission>& submissions,

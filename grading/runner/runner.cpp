@@ -29,8 +29,8 @@ class CapabilityMemo {
   void keep(int capability) const {
     try {
       write_file(file_, std::to_string(capability));
-    } catch (
-        const SetupError&) {  // NOLINT(bugprone-empty-catch): a read-only build is just slower.
+    } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch)
+      // A read-only build is just slower.
     }
   }
 

@@ -97,6 +97,7 @@ void run_worker(const Channel& channel, bool with_context) {
   recorder::attach();
   if (with_context) {
     hello.device = Workbench::get().device();
+    Workbench::grow_driver_pools();
     unsetenv("CUDA_DEVICE_MAX_CONNECTIONS");  // CUDA has read it, and a task may keep it secret.
   }
   leave_last_words_on(channel.replies());
@@ -119,6 +120,7 @@ int run_for_a_debugger(const WorkerRequest& request) try {
 }  // namespace
 }  // namespace overlap
 
+// NOLINTNEXTLINE(bugprone-exception-escape): if a reply cannot be sent, there is nobody to tell.
 int main(int argc, char** argv) {
   using namespace overlap;
   if (argc == 6 && std::string_view(argv[1]) == "--debug") {
