@@ -26,9 +26,10 @@ if ((${#files[@]} == 0)); then
   ((${#files[@]} > 0)) || die "git lists no files here. Name the files to lint."
 fi
 
-formatted=() cpp_files=() cuda_files=() scripts=()
+formatted=() cpp_files=() cuda_files=() scripts=() starters=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue # Deleted, and not yet committed.
+  if [[ $file == labs/*/starter.cu ]]; then starters+=("$file"); fi
   case $file in
     *.h) formatted+=("$file") ;;
     *.cpp) formatted+=("$file") cpp_files+=("$file") ;;
@@ -80,6 +81,13 @@ tidy_all() {
   printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" bash -c 'tidy "$1"' tidy
 }
 
+# `reset` restores starter.cu, so it must be the file that students begin with.
+same_as_lab_files() {
+  local starter status=0
+  for starter; do cmp -- "$starter" "${starter%/*}/lab.cu" || status=1; done
+  return "$status"
+}
+
 # step NAME FILES_VARIABLE COMMAND...: .ci/run counts the lines that this prints.
 failures=0
 step() {
@@ -91,6 +99,7 @@ step() {
 }
 
 step clang-format formatted clang-format-19 --dry-run --Werror
+step "starter.cu equals lab.cu" starters same_as_lab_files
 step shellcheck scripts shellcheck --external-sources
 if ((${#cpp_files[@]} + ${#cuda_files[@]} > 0)); then
   prepare build.ninja >&2 # Brings compile_commands.json up to date, and compiles nothing.
