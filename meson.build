@@ -27,7 +27,7 @@ elif cpp.get_id() == 'gcc' and cpp.version().version_compare('>=13')
   # It warns whenever a function takes a temporary and returns a reference, even to something else.
   add_project_arguments('-Wno-dangling-reference', language: 'cpp')
   # It sees a copy out of bounds in fmt 9 that is not there.
-  add_project_arguments('-Wno-array-bounds', language: 'cpp')
+  add_project_arguments('-Wno-array-bounds', '-Wno-stringop-overflow', language: 'cpp')
 endif
 
 # For the course's kernels and students' files alike.
