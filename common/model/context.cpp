@@ -29,6 +29,12 @@ int connections_from(const char* name, int otherwise) {
 
 int compute_connections() { return connections_from("CUDA_DEVICE_MAX_CONNECTIONS", 8); }
 
+// For each copy engine. Setting either variable also changes it from 4.
+int copy_connections() {
+  return connections_from("CUDA_DEVICE_MAX_COPY_CONNECTIONS",
+                          connections_from("CUDA_DEVICE_MAX_CONNECTIONS", 4));
+}
+
 std::vector<int> sources_of(const std::vector<Edge>& edges) {
   std::vector<int> sources;
   sources.reserve(edges.size());
@@ -46,9 +52,7 @@ Context& Context::get() {
 Context::Context()
     : profile(load_profile(variable(kProfileVariable))),
       memory(static_cast<std::size_t>(profile.device.memory_mib) << 20),
-      gpu_(profile, memory, compute_connections(),
-           connections_from("CUDA_DEVICE_MAX_COPY_CONNECTIONS", compute_connections()),
-           tracing::completed),
+      gpu_(profile, memory, compute_connections(), copy_connections(), tracing::completed),
       loads_eagerly_(variable("CUDA_MODULE_LOADING") == "EAGER") {
   Host::get().attach(gpu_, memory);
 }

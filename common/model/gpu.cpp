@@ -40,20 +40,28 @@ Gpu::Gpu(const Profile& profile, Memory& memory, int connections, int copy_conne
     : profile_(profile),
       memory_(memory),
       completed_(std::move(completed)),
-      compute_(connections, 0),
-      copying_(copy_connections, connections),
+      pools_{Connections(connections, 0), Connections(copy_connections, connections),
+             Connections(copy_connections, connections + copy_connections),
+             Connections(copy_connections, connections + 2 * copy_connections)},
       blocks_(profile, memory, [this](Work& kernel) { finish(kernel); }) {}
 
 void Gpu::route(Work& work) {
   const auto* marker = std::get_if<Marker>(&work.payload);
   if (work.stream == kNone || (marker != nullptr && !marker->takes_connection)) return;
+  const auto* copy = std::get_if<Copy>(&work.payload);
   work.connection =
-      (std::holds_alternative<Copy>(work.payload) ? copying_ : compute_).choose(work.stream);
+      pools_[copy == nullptr ? 0 : 1 + engine_for(profile_, *copy)].choose(work.stream);
+}
+
+std::size_t Gpu::pool_of(int connection) const {
+  return std::ranges::find_if(pools_,
+                              [&](const Connections& pool) { return pool.has(connection); }) -
+         pools_.begin();
 }
 
 bool Gpu::has_room_for(const Work& work) const {
   if (work.connection == kNone) return true;
-  return !(compute_.has(work.connection) ? compute_ : copying_).is_full(work.connection);
+  return !pools_[pool_of(work.connection)].is_full(work.connection);
 }
 
 int Gpu::submit(Work work, const std::vector<int>& after, Nanos now) {
@@ -66,7 +74,7 @@ int Gpu::submit(Work work, const std::vector<int>& after, Nanos now) {
     ++live.unmet_dependencies;
   }
   now_ = now;
-  if (live.connection != kNone) pool_of(live.connection).append(live);
+  if (live.connection != kNone) pools_[pool_of(live.connection)].append(live);
   if (live.unmet_dependencies == 0) release(live);
   return id;
 }
@@ -96,7 +104,7 @@ void Gpu::release(Work& work) {
   if (work.connection == kNone) {
     start(work);
   } else {
-    pool_of(work.connection).drain(work.connection, [this](Work& entry) { start(entry); });
+    pools_[pool_of(work.connection)].drain(work.connection, [this](Work& entry) { start(entry); });
   }
 }
 

@@ -49,13 +49,12 @@ class Gpu {
   void start(Work& work);
   void start_copy(CopyEngine& engine);
   void finish(Work& work);
-  Connections& pool_of(int connection) { return compute_.has(connection) ? compute_ : copying_; }
+  [[nodiscard]] std::size_t pool_of(int connection) const;
 
   const Profile& profile_;
   Memory& memory_;
   std::function<void(const Work&, Nanos)> completed_;
-  Connections compute_;
-  Connections copying_;
+  std::array<Connections, 4> pools_;  // One for kernels, and then one for each copy engine.
   BlockScheduler blocks_;
   std::array<CopyEngine, 3> engines_;  // Uploads, downloads, and copies within one memory.
   std::deque<Work*> host_functions_;
