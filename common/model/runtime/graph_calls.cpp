@@ -13,8 +13,9 @@ auto instantiating(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long 
     const Graph& source = context.graphs[graph];
     static_cast<void>(source.in_order());  // Fails on a cycle.
     auto executable = std::make_unique<Executable>();
-    *executable = {std::make_unique<Graph>(source), source.id(),
-                   (flags & cudaGraphInstantiateFlagUseNodePriority) != 0};
+    executable->graph = std::make_unique<Graph>(source);
+    executable->source = source.id();
+    executable->uses_node_priority = (flags & cudaGraphInstantiateFlagUseNodePriority) != 0;
     give(exec, context.executables.add(std::move(executable)));
   };
 }
