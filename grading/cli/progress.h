@@ -14,6 +14,9 @@ struct TaskProgress {
   std::optional<Status> status;  // At the last check.
   bool modelled = false;
   int hints_shown = 0;
+
+  // Untried or failed. A skipped or inconclusive task needs another device, not another answer.
+  [[nodiscard]] bool needs_work() const { return status.value_or(Status::kFail) == Status::kFail; }
 };
 
 struct Progress {

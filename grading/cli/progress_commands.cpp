@@ -14,8 +14,7 @@ int hint_command(const std::string& subject) {
   Progress progress = Progress::load();
   const Lab lab = names_a_task(subject) ? find_task(subject) : find_lab(subject);
   const auto task = std::ranges::find_if(lab.tasks, [&](const Task& candidate) {
-    return names_a_task(subject) ||
-           progress.tasks[candidate.id].status.value_or(Status::kFail) == Status::kFail;
+    return names_a_task(subject) || progress.tasks[candidate.id].needs_work();
   });
   if (task == lab.tasks.end()) {
     fmt::print("No task of lab {} failed at the last check.\n", lab.id);

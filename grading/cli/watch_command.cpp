@@ -30,9 +30,8 @@ void wait_for_a_change(const Submission& checked) {
 }
 
 bool has_work_left(const Lab& lab, Progress& progress) {
-  return std::ranges::any_of(lab.tasks, [&](const Task& task) {
-    return progress.tasks[task.id].status.value_or(Status::kFail) == Status::kFail;
-  });
+  return std::ranges::any_of(
+      lab.tasks, [&](const Task& task) { return progress.tasks[task.id].needs_work(); });
 }
 
 }  // namespace
