@@ -133,14 +133,18 @@ int Context::submit(Work work, std::vector<int> after) {
   return gpu_.submit(std::move(work), after, Host::get().now());
 }
 
-int Context::enqueue(const Stream& stream, Payload payload, std::vector<int> after) {
+int Context::submit_in_order(const Stream& stream, Payload payload, std::vector<int> after) {
   Work work{std::move(payload), stream.number};
   gpu_.route(work);
   Host::get().wait_until([&] { return gpu_.has_room_for(work); });
   for (const Edge& edge : order_.before_next_in(stream.number, stream.blocking)) {
     after.push_back(edge.from);
   }
-  const int id = submit(std::move(work), std::move(after));
+  return submit(std::move(work), std::move(after));
+}
+
+int Context::enqueue(const Stream& stream, Payload payload, std::vector<int> after) {
+  const int id = submit_in_order(stream, std::move(payload), std::move(after));
   order_.append(id, stream.number, stream.blocking);
   return id;
 }
@@ -176,13 +180,15 @@ void Context::record(const Stream& stream, Event& event) {
   if (captures.record(stream.number, event.number)) return;
   event.time = std::make_shared<Nanos>();
   // To read the clock, the GPU must stop at the record. Mere order needs no entry of its own.
-  event.record =
-      enqueue(stream, Marker{event.timed, [time = event.time](Nanos now) { *time = now; }});
+  event.record = submit_in_order(
+      stream, Marker{event.timed, [time = event.time](Nanos now) { *time = now; }}, {});
+  order_.append_event_call(event.record, stream.number, stream.blocking, {});
 }
 
 void Context::wait(const Stream& stream, const Event& event) {
   if (captures.wait(stream.number, stream.blocking, event.number, event.record != kNone)) return;
-  enqueue(stream, Marker{}, {event.record});
+  order_.append_event_call(submit_in_order(stream, Marker{}, {event.record}), stream.number,
+                           stream.blocking, {{event.record, Link::kEventWait}});
 }
 
 void Context::launch_graph(const Stream& stream, Executable& executable) {

@@ -65,6 +65,7 @@ class Context {
 
  private:
   Context();
+  int submit_in_order(const Stream& stream, Payload payload, std::vector<int> after);
   int enqueue(const Stream& stream, Payload payload, std::vector<int> after = {});
   int submit(Work work, std::vector<int> after);
   int submit_nodes(const Graph& graph, int begin, std::optional<int> priority);

@@ -85,10 +85,10 @@ class Builder {
         add_copy();
         break;
       case Action::kRecordEvent:
-        order_.record(enqueue(stream_so_far()), call().event);
+        order_.record(add_event_call({}), call().event);
         break;
       case Action::kWaitEvent:
-        enqueue(joined(stream_so_far(), order_.behind_event(call().event)));
+        add_event_call(order_.behind_event(call().event));
         break;
       case Action::kLaunchGraph:
         add_graph();
@@ -141,6 +141,13 @@ class Builder {
                           .operation = operations.empty() ? kNone : operations.back(),
                           .after = joined(std::move(after), host_knows_)});
     order_.append(step, call().stream, blocking());
+    return step;
+  }
+
+  int add_event_call(const std::vector<Edge>& awaited) {
+    const int step = add({.request = &call().request,
+                          .after = joined(joined(stream_so_far(), awaited), host_knows_)});
+    order_.append_event_call(step, call().stream, blocking(), awaited);
     return step;
   }
 

@@ -25,6 +25,11 @@ std::vector<Edge> StreamOrder::before_next_in(int stream, bool blocking) const {
   return edges;
 }
 
+std::vector<Edge> StreamOrder::work_in(int stream) const {
+  const auto found = work_behind_event_calls_.find(stream);
+  return found == work_behind_event_calls_.end() ? before_next_in(stream, false) : found->second;
+}
+
 std::vector<Edge> StreamOrder::everything() const {
   std::vector<Edge> edges;
   edges.reserve(last_steps_.size());
@@ -40,11 +45,24 @@ std::vector<Edge> StreamOrder::behind_event(int event) const {
 
 void StreamOrder::append(int step, int stream, bool blocking) {
   last_steps_[stream] = step;
+  work_behind_event_calls_.erase(stream);
   if (stream == kLegacyStream) {
     blocking_since_legacy_.clear();
   } else if (blocking) {
     blocking_since_legacy_[stream] = step;
   }
+}
+
+void StreamOrder::append_event_call(int step, int stream, bool blocking,
+                                    const std::vector<Edge>& awaited) {
+  if (blocking && last_in(kLegacyStream) > last_in(stream)) {
+    work_behind_event_calls_.try_emplace(stream, before_next_in(stream, false));
+  }
+  auto work = work_behind_event_calls_.extract(stream);
+  append(step, stream, blocking);
+  if (work.empty()) return;
+  work.mapped().insert(work.mapped().end(), awaited.begin(), awaited.end());
+  work_behind_event_calls_.insert(std::move(work));
 }
 
 }  // namespace overlap

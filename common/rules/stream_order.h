@@ -32,10 +32,8 @@ class StreamOrder {
   [[nodiscard]] std::vector<Edge> before_next_in(int stream, bool blocking) const;
 
   // What synchronising `stream` waits for. For the legacy stream, that includes the blocking
-  // streams. For a blocking stream, it does not include later work in the legacy stream.
-  [[nodiscard]] std::vector<Edge> work_in(int stream) const {
-    return before_next_in(stream, false);
-  }
+  // streams. For a blocking stream, it includes only the legacy work that its own work waits for.
+  [[nodiscard]] std::vector<Edge> work_in(int stream) const;
 
   // The last step of every stream.
   [[nodiscard]] std::vector<Edge> everything() const;
@@ -44,6 +42,12 @@ class StreamOrder {
   [[nodiscard]] std::vector<Edge> behind_event(int event) const;
 
   void append(int step, int stream, bool blocking);
+
+  // The same for an event's record, or for a wait for `awaited`. Like work, it holds back all that
+  // is issued behind it. Unlike work, it does not make a synchronisation wait for the legacy
+  // stream.
+  void append_event_call(int step, int stream, bool blocking, const std::vector<Edge>& awaited);
+
   void record(int step, int event) { records_[event] = step; }
 
  private:
@@ -52,6 +56,8 @@ class StreamOrder {
   std::map<int, int> last_steps_;
   std::map<int, int> blocking_since_legacy_;  // Their last steps, where the legacy stream has none.
   std::map<int, int> records_;
+  // work_in() of each blocking stream that has had only event calls since the legacy stream's work.
+  std::map<int, std::vector<Edge>> work_behind_event_calls_;
 };
 
 }  // namespace overlap

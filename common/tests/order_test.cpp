@@ -60,6 +60,38 @@ TEST_CASE("synchronising a blocking stream does not wait for the legacy stream")
   }
 }
 
+TEST_CASE("nor does it after a record or a wait in that stream, though the event does") {
+  for (const Action last : {Action::kRecordEvent, Action::kWaitEvent, Action::kKernel}) {
+    for (const Action sync : {Action::kSyncStream, Action::kSyncEvent}) {
+      TraceBuilder program;
+      const int blocking = program.stream(true);
+      const int event = program.event();
+      const int own = program.launch(blocking);
+      const int legacy = program.launch(kLegacyStream);
+      program.call(Action::kRecordEvent, blocking, event);
+      program.call(last, blocking, program.event());
+      program.call(sync, blocking, event);
+      const int later = program.launch(program.stream());
+      const bool waits = last == Action::kKernel || sync == Action::kSyncEvent;
+      CHECK(order_of(program, own, later) == "host-sync");
+      CHECK(order_of(program, legacy, later) == (waits ? "host-sync" : "unordered"));
+    }
+  }
+}
+
+TEST_CASE("synchronising a blocking stream waits for the events that it waits for") {
+  TraceBuilder program;
+  const int blocking = program.stream(true);
+  const int other = program.stream();
+  const int event = program.event();
+  program.launch(kLegacyStream);
+  const int awaited = program.launch(other);
+  program.call(Action::kRecordEvent, other, event);
+  program.call(Action::kWaitEvent, blocking, event);
+  program.call(Action::kSyncStream, blocking);
+  CHECK(order_of(program, awaited, program.launch(program.stream())) == "host-sync");
+}
+
 TEST_CASE("a wait binds to the record that is current at the call") {
   CHECK(order_around(false, [](TraceBuilder& program, int a, int b) {
           const int event = program.event();

@@ -109,6 +109,21 @@ TEST_CASE("synchronising the default stream waits for a blocking stream, but not
   }
 }
 
+TEST_CASE("an event of a blocking stream waits for the default stream, but that stream does not") {
+  const Experiment experiment([&](Run& run) {
+    const Stream blocking = make_blocking_stream();
+    const Event never_recorded = make_event();
+    const Event event = make_event();
+    run.launch(run.job({.name = "job", .tile_us = 20'000}), cudaStreamLegacy);
+    CUDA_CHECK(cudaStreamWaitEvent(blocking.get(), never_recorded.get()));
+    CUDA_CHECK(cudaEventRecord(event.get(), blocking.get()));
+    CUDA_CHECK(cudaStreamSynchronize(blocking.get()));
+    CHECK(cudaStreamQuery(cudaStreamLegacy) == cudaErrorNotReady);
+    CUDA_CHECK(cudaEventSynchronize(event.get()));
+    CHECK(cudaStreamQuery(cudaStreamLegacy) == cudaSuccess);
+  });
+}
+
 TEST_CASE("an asynchronous copy with pageable memory waits, unless it is a small upload") {
   const auto upload = [](std::size_t bytes) {
     return [bytes](Setting setting) {
