@@ -113,6 +113,12 @@ wrong:
     fails: no thread waits for unrelated work
     cause: host-sync
     blames: cudaDeviceSynchronize
+  - name: waits-for-the-default-stream
+    task: "1.3"
+    edits: {"cudaStreamSynchronize(own)": "cudaStreamSynchronize(nullptr)"}
+    fails: no thread waits for another's job
+    cause: default-stream
+    blames: cudaStreamSynchronize(nullptr)
 
   - name: plain-memset-in-blocking-streams
     task: "1.4"
