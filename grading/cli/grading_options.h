@@ -20,6 +20,14 @@ inline CLI::Option* add_slurm(CLI::App& command, SlurmOptions& options) {
   return slurm;
 }
 
+inline void add_roster(CLI::App& command, fs::path& roster, std::vector<std::string>& columns) {
+  command.add_option("--roster", roster, "A class list, gradebook or grading worksheet.")
+      ->check(CLI::ExistingFile);
+  command.add_option("--column", columns, "The gradebook's column for a lab.")
+      ->allow_extra_args(false)
+      ->type_name("LAB=COLUMN");
+}
+
 inline void add_grade(CLI::App& app, const Rest& rest, int& status) {
   auto options = std::make_shared<GradeOptions>();
   auto slurm = std::make_shared<SlurmOptions>(SlurmOptions{.sbatch = rest});
@@ -33,11 +41,7 @@ inline void add_grade(CLI::App& app, const Rest& rest, int& status) {
       ->delimiter(',')
       ->type_name("LAB");
   add_device(command, options->device, {"gpu", "model"});
-  command.add_option("--roster", options->roster, "A class list, gradebook or grading worksheet.")
-      ->check(CLI::ExistingFile);
-  command.add_option("--column", options->columns, "The gradebook's column for a lab.")
-      ->allow_extra_args(false)
-      ->type_name("LAB=COLUMN");
+  add_roster(command, options->roster, options->columns);
   command.add_flag("--late", options->late, "Mark each new file of this batch as late.");
   command.add_option("--student", options->students, "Run only this student, changed or not.")
       ->allow_extra_args(false);
@@ -63,9 +67,11 @@ inline void add_grade(CLI::App& app, const Rest& rest, int& status) {
 
 inline void add_regrade(CLI::App& app, int& status) {
   auto results = std::make_shared<fs::path>();
+  auto exports = std::make_shared<ExportOptions>();
   CLI::App& command = add_command(app, kRegrade);
   command.add_option("dir", *results, "The folder of results.")->required();
-  command.callback([results, &status] { status = regrade_command(*results); });
+  add_roster(command, exports->roster, exports->columns);
+  command.callback([results, exports, &status] { status = regrade_command(*results, *exports); });
 }
 
 inline void add_slurm_commands(CLI::App& app, const Rest& rest, int& status) {

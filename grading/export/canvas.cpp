@@ -12,8 +12,10 @@ namespace {
 
 class CanvasFiller {
  public:
-  CanvasFiller(const Table& gradebook, const ClassRecord& record, std::vector<CanvasColumn> columns)
+  CanvasFiller(const Table& gradebook, const ClassRecord& record, std::vector<CanvasColumn> columns,
+               bool is_old)
       : gradebook_(gradebook),
+        is_old_(is_old),
         record_(record),
         columns_(std::move(columns)),
         finder_(record, {&Student::canvas_id, &Student::sis_id, &Student::login}) {}
@@ -39,26 +41,38 @@ class CanvasFiller {
       const Student who{.login = cell(login), .sis_id = cell(sis_id), .canvas_id = cell(id)};
       if (who == Student{}) continue;  // A row on the assignments, such as their points.
       const StudentRecord* student = finder_.find(who);
+      if (is_old_ && !has_every_grade(student, old)) {
+        if (student != nullptr) left_out_.push_back(student->student.key);
+        continue;
+      }
       Row& row = upload.rows.emplace_back();
       for (const auto at : identity) row.push_back(as_text(cell(at)));
       // As the intake read it, in case a spreadsheet has made "4711" into "4,711".
       if (student != nullptr && !student->student.canvas_id.empty())
         row[id_at] = as_text(student->student.canvas_id);
       for (const CanvasColumn& column : columns_) {
-        row.push_back(new_cell(student, column, row[0], old[column.index]));
+        row.push_back(new_cell(grade_for(student, column, old), row[0], old[column.index]));
       }
     }
     add_notes(upload.notes);
   }
 
  private:
+  static std::string grade_for(const StudentRecord* student, const CanvasColumn& column,
+                               const Row& old) {
+    if (student == nullptr || caseless(old[column.index]) == "ex") return "";
+    return grade_cell(*student, column.labs, *parse_points(column.points_possible));
+  }
+
+  [[nodiscard]] bool has_every_grade(const StudentRecord* student, const Row& old) const {
+    return std::ranges::none_of(columns_, [&](const CanvasColumn& column) {
+      return grade_for(student, column, old).empty();
+    });
+  }
+
   // Canvas takes a blank as an order to erase, so a cell that gets no grade keeps what it had.
-  std::string new_cell(const StudentRecord* student, const CanvasColumn& column,
-                       const std::string& name, const std::string& before) {
-    const std::string grade =
-        student == nullptr || caseless(before) == "ex"
-            ? ""
-            : grade_cell(*student, column.labs, *parse_points(column.points_possible));
+  std::string new_cell(const std::string& grade, const std::string& name,
+                       const std::string& before) {
     const std::string cell = fmt::format("{} ({})", name, before);
     if (grade.empty() && !before.empty()) kept_.push_back(cell);
     if (!grade.empty() && !before.empty() && parse_points(before) != parse_points(grade)) {
@@ -79,24 +93,32 @@ class CanvasFiller {
     if (!replaced_.empty()) {
       notes.push_back("these grades in the gradebook will change: " + some_of(replaced_) + '.');
     }
+    if (!left_out_.empty()) {
+      notes.push_back(fmt::format(
+          "these lack a grade, and have no row, which could erase what was entered since the "
+          "gradebook was exported: {}. To include them, give a new export to `regrade --roster`.",
+          some_of(left_out_)));
+    }
     finder_.note_those_left_out(labs, notes);
   }
 
   const Table& gradebook_;
+  bool is_old_;
   const ClassRecord& record_;
   std::vector<CanvasColumn> columns_;
   StudentFinder finder_;
   std::vector<std::string> kept_;
   std::vector<std::string> replaced_;
+  std::vector<std::string> left_out_;
 };
 
-Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan) {
+Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, bool is_old) {
   const auto in_use = [&](std::size_t lab) { return is_in_use(record, lab); };
   std::erase_if(plan.columns, [&](const CanvasColumn& column) {
     return std::ranges::none_of(column.labs, in_use);
   });
   Upload upload;
-  if (!plan.columns.empty()) CanvasFiller(gradebook, record, plan.columns).fill(upload);
+  if (!plan.columns.empty()) CanvasFiller(gradebook, record, plan.columns, is_old).fill(upload);
   for (const auto& [lab, why] : plan.unplaced) {
     if (!in_use(lab)) continue;
     upload.notes.push_back(fmt::format("lab {} is left out: {}", record.labs[lab].id, why));
@@ -107,8 +129,8 @@ Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan) 
 }  // namespace
 
 Upload fill_canvas_gradebook(const Table& gradebook, const ClassRecord& record,
-                             const ColumnChoices& choices) {
-  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices));
+                             const ColumnChoices& choices, bool is_old) {
+  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices), is_old);
 }
 
 Upload new_canvas_gradebook(const ClassRecord& record) {
@@ -129,7 +151,7 @@ Upload new_canvas_gradebook(const ClassRecord& record) {
     gradebook.header.push_back(
         fmt::format("Overlap lab {}: {}", record.labs[i].id, record.labs[i].title));
   }
-  Upload upload = fill(gradebook, record, plan);
+  Upload upload = fill(gradebook, record, plan, false);
   upload.notes.emplace_back(
       "Canvas will offer to create these assignments. To fill existing ones instead, give its "
       "gradebook export as --roster.");

@@ -26,9 +26,10 @@ Row identity_header(const Table& gradebook);
 CanvasPlan plan_canvas_columns(const Table& gradebook, const std::vector<Lab>& labs,
                                const ColumnChoices& choices);
 
-// Has only the labs' columns, so that no other assignment can change.
+// Has only the labs' columns, so that no other assignment can change. If the gradebook `is_old`,
+// its cells are never written back: a row that would need one is left out.
 Upload fill_canvas_gradebook(const Table& gradebook, const ClassRecord& record,
-                             const ColumnChoices& choices);
+                             const ColumnChoices& choices, bool is_old);
 
 // Without a gradebook: the students whose Canvas ids are known, and a new assignment for each lab.
 Upload new_canvas_gradebook(const ClassRecord& record);

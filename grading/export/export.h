@@ -12,6 +12,7 @@ struct ExportOptions {
   // A roster that is a Canvas gradebook or a Moodle worksheet is also filled in.
   fs::path roster;
   std::vector<std::string> columns;  // Each is LAB=COLUMN, where the column's title does not tell.
+  bool roster_is_old = false;  // An earlier command gave it, so the platform may have newer grades.
 };
 
 // Options that were given before hold until others are. A Canvas gradebook is the whole term's, so

@@ -50,7 +50,7 @@ Gradebook read_gradebook(const ExportOptions& options) {
 
 ExportOptions updated(const ExportOptions& earlier, ExportOptions given) {
   if (given.roster.empty() && given.columns.empty()) return earlier;
-  if (given.roster.empty()) given.roster = earlier.roster;
+  if (given.roster.empty()) given = {earlier.roster, given.columns, earlier.roster_is_old};
   if (earlier.columns.empty() || !is_canvas_gradebook(table_of(earlier.roster)) ||
       !is_canvas_gradebook(table_of(given.roster))) {
     return given;
@@ -88,8 +88,9 @@ std::vector<std::string> write_uploads(const ClassRecord& record, const ExportOp
       name = kMoodleFile;
       upload = fill_moodle_worksheet(table, record, choices);
     } else {
-      upload = platform == Platform::kCanvas ? fill_canvas_gradebook(table, record, choices)
-                                             : new_canvas_gradebook(record);
+      upload = platform == Platform::kCanvas
+                   ? fill_canvas_gradebook(table, record, choices, options.roster_is_old)
+                   : new_canvas_gradebook(record);
     }
   } catch (const SetupError& error) {
     // The grades stand all the same, and so the other exports are still wanted.

@@ -13,6 +13,7 @@
 #include "grading/grade/rejudge.h"
 #include "grading/grade/site.h"
 #include "grading/grade/slurm.h"
+#include "grading/intake/roster.h"
 #include "grading/records/overrides.h"
 #include "grading/records/standings.h"
 #include "grading/runner/errors.h"
@@ -27,8 +28,21 @@ std::vector<std::string> keys_of(const std::vector<StudentRecord>& students) {
   return keys;
 }
 
-ExportOptions export_options(const Store& store, const GradeOptions& options) {
-  return updated(stored_export_options(store), {options.roster, options.columns});
+ExportOptions export_options(const Store& store, ExportOptions given) {
+  const fs::path roster = fs::exists(store.roster()) ? store.roster() : "";
+  return updated({.roster = roster, .columns = store.course().columns, .roster_is_old = true},
+                 std::move(given));
+}
+
+// Keeps the options for later commands, and returns them with the roster as it was kept.
+ExportOptions keep(const Store& store, ExportOptions exports) {
+  Course course = store.course();
+  course.columns = exports.columns;
+  store.save(course);
+  if (exports.roster.empty()) return exports;
+  update_file(store.roster(), read_file(exports.roster));
+  exports.roster = store.roster();
+  return exports;
 }
 
 // The class's labs, once these have joined them.
@@ -71,14 +85,12 @@ void keep_only(Intake& intake, const std::vector<std::string>& names) {
 }
 
 Intake read_input(const Store& store, const GradeOptions& options, const std::vector<Lab>& labs,
-                  const std::vector<StudentRecord>& known) {
-  IntakeRequest request{
-      options.submissions, labs, export_options(store, options).roster, {}, store.folder()};
+                  const fs::path& roster, const std::vector<StudentRecord>& known) {
+  IntakeRequest request{options.submissions, labs, roster, {}, store.folder()};
   for (const StudentRecord& record : known) request.known.push_back(record.student);
   return take_in(request);
 }
 
-// Leaves what this command is to grade, and refuses what it cannot.
 // Clones hold labs that are not due yet, and their zeros must not reach a gradebook unasked.
 void require_labs_to_be_due(const Intake& intake, bool has_roster) {
   bool fills_a_gradebook = has_roster;
@@ -99,6 +111,7 @@ void require_labs_to_be_due(const Intake& intake, bool has_roster) {
   }
 }
 
+// Leaves what this command is to grade, and refuses what it cannot.
 void narrow(Intake& intake, const GradeOptions& options, const Course& course) {
   if (!options.students.empty()) keep_only(intake, options.students);
   if (options.labs.empty()) require_one_assignment(course, intake);
@@ -147,10 +160,10 @@ int grade_command(const GradeOptions& options) {
   // A late batch with no --labs is for the labs that were graded so far.
   const std::vector<Lab> labs = find_labs(options.labs.empty() ? before.labs : options.labs);
   const std::vector<std::string> class_labs = joined(before.labs, labs);
-  const ExportOptions exports = export_options(store, options);
+  ExportOptions exports = export_options(store, {options.roster, options.columns});
   validate(exports, find_labs(class_labs));
   const std::vector<StudentRecord> known = store.students();
-  Intake intake = read_input(store, options, labs, known);
+  Intake intake = read_input(store, options, labs, exports.roster, known);
   const Batch batch = batch_of(store, options.submissions, options.late, intake);
   narrow(intake, options, before);
   const std::vector<Station> stations =
@@ -161,15 +174,14 @@ int grade_command(const GradeOptions& options) {
   Course course = store.course();
   course.labs = class_labs;
   for (const Lab& lab : labs) course.assignments.try_emplace(lab.id, before.labs.size());
-  course.columns = exports.columns;
   store.save(course);
-  if (!options.roster.empty()) update_file(store.roster(), read_file(options.roster));
+  exports = keep(store, exports);
   std::vector<std::string> students = merge_all(store, batch, intake, known);
   if (!known.empty())
     load_class(store);  // A mistake in the overrides shows now, not after the runs.
 
   // When a class moves from the model to a GPU, all of it does.
-  const bool moved = before.device && before.device->modelled() && options.device.device == "gpu";
+  const bool moved = moves_to_a_gpu(before, options.device);
   if (moved) students = keys_of(store.students());
   const std::vector<Lab> wanted = moved ? find_labs(class_labs) : labs;
   rejudge_outdated(store, students, wanted);
@@ -183,10 +195,10 @@ int grade_command(const GradeOptions& options) {
   } else {
     carry_out(store, orders, stations, options.seed);
   }
-  return publish(store, options.out);
+  return publish(store, exports, options.out);
 }
 
-int regrade_command(const fs::path& results) {
+int regrade_command(const fs::path& results, const ExportOptions& given) {
   const Store store(results);
   if (!store.exists()) {
     throw SetupError(
@@ -194,9 +206,14 @@ int regrade_command(const fs::path& results) {
   }
   store.lock();
   if (!store.course().device) throw SetupError("nothing has been graded there yet");
-  withdraw_gradebooks(store.folder(), stored_export_options(store));
-  rejudge_outdated(store, keys_of(store.students()), find_labs(store.course().labs));
-  return publish(store, results);
+  const std::vector<Lab> labs = find_labs(store.course().labs);
+  ExportOptions exports = export_options(store, given);
+  if (!given.roster.empty()) read_roster(given.roster);  // The next `grade` would rely on it.
+  if (!given.roster.empty() || !given.columns.empty()) validate(exports, labs);
+  withdraw_gradebooks(store.folder(), exports);
+  exports = keep(store, exports);
+  rejudge_outdated(store, keys_of(store.students()), labs);
+  return publish(store, exports, results);
 }
 
 }  // namespace overlap

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "grading/export/export.h"
 #include "grading/runner/worker_pool.h"
 
 namespace overlap {
@@ -29,7 +30,7 @@ struct GradeOptions {
 
 int grade_command(const GradeOptions& options);
 
-int regrade_command(const fs::path& results);
+int regrade_command(const fs::path& results, const ExportOptions& given);
 
 // Grades a solution through Slurm.
 int slurm_doctor_command(const DeviceChoice& device, const SlurmOptions& slurm);

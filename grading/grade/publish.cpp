@@ -82,14 +82,10 @@ void print_totals(const ClassRecord& record) {
 
 }  // namespace
 
-ExportOptions stored_export_options(const Store& store) {
-  return {fs::exists(store.roster()) ? store.roster() : "", store.course().columns};
-}
-
-int publish(const Store& store, const fs::path& shown_as) {
+int publish(const Store& store, const ExportOptions& exports, const fs::path& shown_as) {
   const ClassRecord record = load_class(store);
   const std::vector<std::string> changes = write_results(record);
-  const std::vector<std::string> advice = write_exports(record, stored_export_options(store));
+  const std::vector<std::string> advice = write_exports(record, exports);
   offer_overrides(store.overrides());
   const std::vector<std::string> unjudged = unjudged_work(record);
   print_totals(record);

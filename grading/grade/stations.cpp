@@ -68,17 +68,19 @@ std::vector<Station> find_stations(const DeviceChoice& choice, const Isolation& 
                       "--device model.",
                       error.what()));
     }
-    const Device& first = stations.front().device;
-    const Device& added = stations.back().device;
-    require_comparable(first, added);
-    // Each file is compiled once, to machine code that only one generation of GPUs can load.
-    if (first.major != added.major) {
-      throw SetupError(fmt::format(
-          "{} and {} are of different generations. Choose GPUs of one with CUDA_VISIBLE_DEVICES.",
-          first.name, added.name));
-    }
+    require_usable_together(stations.front().device, stations.back().device);
   }
   return stations;
+}
+
+void require_usable_together(const Device& first, const Device& other) {
+  require_comparable(first, other);
+  // Each file is compiled once, to machine code that only one generation of GPUs can load.
+  if (first.major != other.major) {
+    throw SetupError(fmt::format(
+        "{} and {} are of different generations. Choose GPUs of one with CUDA_VISIBLE_DEVICES.",
+        first.name, other.name));
+  }
 }
 
 void require_comparable(const Device& earlier, const Device& device) {

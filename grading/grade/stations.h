@@ -20,6 +20,9 @@ struct Station {
 // Every visible GPU, or the model. Throws SetupError if there is none, or they cannot be compared.
 std::vector<Station> find_stations(const DeviceChoice& choice, const Isolation& isolation);
 
+// Throws SetupError if one run of `grade` cannot use both.
+void require_usable_together(const Device& first, const Device& other);
+
 // Throws SetupError if grades from this device would not be fair beside those from `earlier`.
 void require_comparable(const Device& earlier, const Device& device);
 

@@ -7,3 +7,13 @@ foreach name, script : {
 }
   test(name, find_program(script), args: overlap, depends: overlap_class, timeout: 600)
 endforeach
+
+test(
+  'the GPUs that a class may mix',
+  executable(
+    'grade-tests',
+    'stations_test.cpp',
+    dependencies: [class_tools, doctest_main],
+    build_by_default: false,
+  ),
+)

@@ -45,6 +45,14 @@ test_a_whole_term() {
   grade 0 download --labs 1 2 --roster gradebook.csv
   uploads 11 100,40 && uploads 12 80,0 && uploads 13 ,
 
+  # Cy's cells may get an entry on Canvas, which no upload from the old export may erase.
+  expect 0 "$overlap" regrade results && has out 'regrade --roster'
+  uploads 11 100,40 && lacks results/canvas.csv Roy
+  sed 's/cy,A,,/cy,A,,EX/' gradebook.csv >newer.csv
+  expect 0 "$overlap" regrade results --roster newer.csv && uploads 13 ,EX
+  expect 2 "$overlap" regrade results --roster "course/$kLab1/lab.cu" && uploads 13 ,EX
+  expect 0 "$overlap" regrade results --roster gradebook.csv
+
   # Week 4: late work, an appeal, and a task that should have counted for more.
   git clone -q release cy && mistaken >"cy/$kLab1/lab.cu"
   submit cy late/roycy_LATE_13_903_labs.zip
