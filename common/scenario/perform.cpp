@@ -168,7 +168,6 @@ bool perform(const Scenario& scenario, const std::string& student_library, Trace
 void perform_unrecorded(const Scenario& scenario, const std::string& student_library,
                         Trace& trace) {
   const host_threads::AtWork at_work;
-  Workbench::relax_limits();
   const StudentCode student(student_library);
   Run run(trace, &student);
   scenario(run);

@@ -16,7 +16,7 @@ using Scenario = std::function<void(Run&)>;
 // `student_library` may be empty, for a scenario that calls no student code.
 bool perform(const Scenario& scenario, const std::string& student_library, Trace& trace);
 
-// For a debugger or another profiler: no recorder, relaxed limits, and exceptions are not caught.
+// For a debugger or another profiler: no recorder, and exceptions are not caught.
 void perform_unrecorded(const Scenario& scenario, const std::string& student_library, Trace& trace);
 
 }  // namespace overlap

@@ -1,7 +1,7 @@
 // The one process that loads student code. It runs scenarios on request, and judges nothing.
 //
 //   overlap-worker [--no-context]
-//   overlap-worker --debug SCENARIOS SCENARIO STUDENT_LIBRARY SEED
+//   overlap-worker --debug|--unrecorded SCENARIOS SCENARIO STUDENT_LIBRARY SEED
 //
 // overlap-model-worker is the same program, linked with the model.
 #include <dlfcn.h>
@@ -105,7 +105,7 @@ void run_worker(const Channel& channel, bool with_context) {
   while (const auto request = channel.receive()) channel.send({.reusable = serve(*request)});
 }
 
-int run_for_a_debugger(const WorkerRequest& request) try {
+int run_unrecorded(const WorkerRequest& request) try {
   Trace trace{.scenario = request.scenario, .seed = request.seed};
   perform_unrecorded(find_scenario(request), request.student_library, trace);
   const bool gave_up = std::ranges::any_of(trace.executions, &Execution::gave_up);
@@ -123,8 +123,9 @@ int run_for_a_debugger(const WorkerRequest& request) try {
 // NOLINTNEXTLINE(bugprone-exception-escape): if a reply cannot be sent, there is nobody to tell.
 int main(int argc, char** argv) {
   using namespace overlap;
-  if (argc == 6 && std::string_view(argv[1]) == "--debug") {
-    return run_for_a_debugger({argv[2], argv[4], argv[3], std::strtoull(argv[5], nullptr, 10)});
+  if (argc == 6) {
+    if (std::string_view(argv[1]) == "--debug") Workbench::relax_limits();
+    return run_unrecorded({argv[2], argv[4], argv[3], std::strtoull(argv[5], nullptr, 10)});
   }
   const Channel channel;
   try {
