@@ -26,6 +26,7 @@ foreach lab : labs
       name_prefix: '',
       dependencies: gpu,
       link_language: 'cpp',
+      override_options: ['optimization=3'],  # Vectorises the loops over large arrays.
       kwargs: install_in['labs'],
     ),
     executable(suite + '-checks', lab / 'checks.cpp', dependencies: checks, kwargs: install_in['labs']),

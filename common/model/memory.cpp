@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "common/cuda/huge_pages.h"
 #include "common/model/error.h"
 
 namespace overlap::model {
@@ -42,6 +43,7 @@ void* Memory::allocate_on_device(std::size_t bytes) {
   extent_ = std::max(extent_, offset + bytes);
   used_ += bytes;
   on_device_[base_ + offset] = bytes;
+  prefer_huge_pages(base_ + offset, bytes);
   return base_ + offset;
 }
 

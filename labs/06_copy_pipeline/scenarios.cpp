@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "common/cuda/huge_pages.h"
 #include "common/recorder/recorder.h"
 #include "common/scenario/filtering.h"
 #include "floor.h"
@@ -27,6 +28,23 @@ void read_output(Run& run, const FilterTest& test, const Batch& batch, std::size
   run.note("wrong_words", test.count_wrong({batch.output, batch.count}, 0, step));
 }
 
+// Pinned in less than half the time that cudaMallocHost takes, which shows in every check.
+class LargePinnedArray {
+ public:
+  explicit LargePinnedArray(std::size_t count)
+      : words_(std::make_unique_for_overwrite<Word[]>(count)) {
+    prefer_huge_pages(get(), count * sizeof(Word));
+    CUDA_CHECK(cudaHostRegister(get(), count * sizeof(Word), cudaHostRegisterDefault));
+    registration_.reset(get());
+  }
+
+  [[nodiscard]] Word* get() const { return words_.get(); }
+
+ private:
+  std::unique_ptr<Word[]> words_;
+  Handle<Word*, cudaHostUnregister> registration_;
+};
+
 struct Arrays {
   Arrays(const FilterTest& test, std::size_t words) : count(words) {
     test.fill({input.get(), count});
@@ -37,17 +55,17 @@ struct Arrays {
   }
 
   std::size_t count;
-  PinnedArray<Word> input = make_pinned_array<Word>(count);
-  DeviceArray<Word> device = make_device_array<Word>(count);
-  PinnedArray<Word> output = make_pinned_array<Word>(count);
+  LargePinnedArray input{count};
+  LargePinnedArray output{count};
+  DeviceArray<Word> device =
+      make_device_array<Word>(count);  // Freed first, which waits for the GPU.
 };
 
 bool is_pinned(Word* array) {
   const recorder::Pause pause;
-  void* on_device = nullptr;
-  const bool pinned = cudaHostGetDevicePointer(&on_device, array, 0) == cudaSuccess;
-  cudaGetLastError();
-  return pinned;
+  cudaPointerAttributes attributes{};
+  CUDA_CHECK(cudaPointerGetAttributes(&attributes, array));
+  return attributes.type == cudaMemoryTypeHost;
 }
 
 // What stands behind a `Feed`. The student may call it from any thread.

@@ -116,6 +116,19 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
   });
 }
 
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return PLAIN_CALL(kQuestionCost)([&](Context& context) {
+    auto* const address = const_cast<void*>(pointer);
+    cudaPointerAttributes found{cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
+    if (context.memory.is_on_device(pointer, 1)) {
+      found = {cudaMemoryTypeDevice, 0, address, nullptr};
+    } else if (context.memory.is_reachable(pointer, 1)) {
+      found = {cudaMemoryTypeHost, 0, address, address};
+    }
+    give(attributes, found);
+  });
+}
+
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return PLAIN_CALL(kQuestionCost)([&](Context& context) {
     give(free, context.memory.capacity() - context.memory.used());
