@@ -139,6 +139,12 @@ Diagnosis behind_a_grid(const Recording& recording, int step, const Overtaker& e
       earlier.step};
 }
 
+// Whether the kernel of this step has too many SMs to keep out of a partition of `sms`.
+bool must_share_sms(const Recording& recording, int sms, int step) {
+  const int its_own = recording.partition_size_of(step);
+  return its_own == 0 || sms + its_own > recording.device().sm_count;
+}
+
 Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot) {
   struct Kind {
     int Resources::* amount;
@@ -157,11 +163,14 @@ Diagnosis no_room(const Recording& recording, int step, const Snapshot& snapshot
       shortage = fmt::format("{} {}, and no SM had more than {} free", needs.*amount, name, most);
     }
   }
+  const int resident = snapshot.sms.front().resident_step;
   if (const int sms = recording.partition_size_of(step); sms > 0) {
     shortage += fmt::format(". Its green context has {} SMs", sms);
+    if (resident != kNone && resident != step && must_share_sms(recording, sms, resident)) {
+      shortage += fmt::format(", but {} is not kept off them", recording.label(resident));
+    }
   }
   const Line line = recording.line_of(step);
-  const int resident = snapshot.sms.front().resident_step;
   return {
       Cause::kNoSmRoom, line ? line : recording.line_of(resident),
       fmt::format(

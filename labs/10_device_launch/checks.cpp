@@ -33,6 +33,16 @@ std::vector<int> looping_steps(const Recording& run) {
   return steps;
 }
 
+const char* what_the_count_suggests(const std::vector<std::int64_t>& taken,
+                                    const std::vector<std::int64_t>& needed) {
+  if (taken[0] == 0) return "The body never ran: what is the condition when the graph starts?";
+  if (taken[0] == needed[0])
+    return "Only the first was right: what resets the condition at a launch?";
+  if (taken[0] == 1) return "The body ran once: does anything on the device ask for another turn?";
+  if (taken[0] == needed[0] + 1) return "That is one too many: does the test see this turn's step?";
+  return "The loop must go on for as long as the solver has steps left, and no longer.";
+}
+
 }  // namespace
 
 TEST_CASE("10.1: the host launches one kernel") {
@@ -113,7 +123,8 @@ TEST_CASE("10.4: each launch takes the steps that it needs") {
       fmt::format("Steps taken in two launches of the graph: {} and {}.", taken.at(0), taken.at(1));
   if (taken != needed) {
     CLAIM(failed(taken < needed ? Cause::kMissingWork : Cause::kWrongResult,
-                 fmt::format("{} The solver needed {} and {}.", observed, needed[0], needed[1])));
+                 fmt::format("{} The solver needed {} and {}. {}", observed, needed[0], needed[1],
+                             what_the_count_suggests(taken, needed))));
   }
   CLAIM(passed(observed));
 }
