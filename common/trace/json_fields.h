@@ -11,6 +11,7 @@
 #include <string>
 #include <type_traits>
 
+#include "common/trace/device.h"
 #include "common/trace/names.h"
 
 namespace overlap {
@@ -20,6 +21,11 @@ using Json = nlohmann::ordered_json;
 // Text from students and compilers need not be valid UTF-8.
 inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+// How every report says what it was run on.
+inline Json device_label(const Device& device) {
+  return {{"kind", device.kind}, {"name", device.name}};
 }
 
 struct FieldWriter {

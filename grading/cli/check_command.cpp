@@ -18,7 +18,7 @@ namespace {
 std::vector<Lab> chosen_labs(const CheckOptions& options) {
   std::vector<std::string> names = options.labs;
   const std::string lab_of_file =
-      options.file.empty() ? "" : lab_named_in(read_file(options.file, kFirstLineLimit));
+      options.file.empty() ? "" : lab_named_in(read_source(options.file));
   if (names.empty() && !lab_of_file.empty()) names = {lab_of_file};
   if (names.empty() && !options.task.empty()) {
     names = {options.task.substr(0, options.task.find('.'))};
@@ -55,6 +55,10 @@ ReportContext context_for(const CheckReport& report, const fs::path& traces,
     context.options = " --file " + shell_word(options.file);
   }
   if (options.device.device == "model") context.options += " --model " + options.device.profile;
+  if (layout().installed) {
+    context.program = "overlap";
+    context.docs = layout().source / "docs";
+  }
   return context;
 }
 

@@ -48,7 +48,7 @@ int debug_command(const DebugOptions& options) {
 
   const fs::path file = options.file.empty() ? lab.student_file() : options.file;
   const Compiled compiled =
-      compile(lab, read_file(file, kLargestSource + 1),
+      compile(lab, read_source(file),
               {capability_of(device), {"-g", options.tool == "cuda-gdb" ? "-G" : "-lineinfo"}});
   if (compiled.failure) {
     fmt::print("{}{}\n", printable(compiled.messages), compiled.failure->message);
@@ -57,17 +57,20 @@ int debug_command(const DebugOptions& options) {
   const Command worker =
       worker_command(worker_kind(scenario, options.seed),
                      device.modelled() ? layout().profile(options.device.profile) : "");
-  words.insert(words.end(), {worker.program, "--debug", lab.scenarios_library(), scenario.name,
-                             compiled.library, std::to_string(options.seed)});
+  // The other tools never stop the host, and compute-sanitizer runs one kernel at a time: every
+  // meeting would be waited out.
+  const bool may_pause = options.tool == "none" || options.tool.ends_with("gdb");
+  words.insert(words.end(),
+               {worker.program, may_pause ? "--debug" : "--unrecorded", lab.scenarios_library(),
+                scenario.name, compiled.library, std::to_string(options.seed)});
   const Command command{words.front(), {words.begin() + 1, words.end()}, worker.environment};
   fmt::print(
       "{}",
       wrapped(
-          fmt::format(
-              "Task {}, scenario {}, seed {}, on {}. Nothing is recorded or judged, and held jobs "
-              "wait for 10 s.{}",
-              task.id, scenario.name, options.seed, device.name,
-              options.tool.ends_with("gdb") ? " Try `break lab.cu:LINE`, then `run`." : ""),
+          fmt::format("Task {}, scenario {}, seed {}, on {}. Nothing is recorded or judged{}.{}",
+                      task.id, scenario.name, options.seed, device.name,
+                      may_pause ? ", and held jobs wait for 10 s" : "",
+                      options.tool.ends_with("gdb") ? " Try `break lab.cu:LINE`, then `run`." : ""),
           0));
   std::fflush(stdout);
   const int status = run_in_foreground(command);

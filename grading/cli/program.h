@@ -7,6 +7,7 @@
 #include <random>
 
 #include "grading/cli/terminal.h"
+#include "grading/runner/interrupts.h"
 #include "grading/runner/worker_pool.h"
 
 namespace overlap {

@@ -76,14 +76,14 @@ std::string task_text(const LabResult& lab, const TaskResult& task, const Report
     text += wrapped("Your code printed:", kIndent) + prefixed(first_lines(task.output), "      | ");
   }
   if (finding.status == Status::kFail) {
-    text += coloured(Colour::kDim,
-                     fmt::format("      Read: docs/causes.md#{}    Hint: ./overlap hint {}\n",
-                                 name_of(finding.cause), task.id));
+    text += coloured(Colour::kDim, fmt::format("      Read: {}/causes.md#{}    Hint: {} hint {}\n",
+                                               context.docs.string(), name_of(finding.cause),
+                                               context.program, task.id));
   }
   if (finding.status == Status::kFail || finding.status == Status::kInconclusive) {
     text += coloured(Colour::kDim,
-                     fmt::format("      Again: ./overlap check {}{} --task {} --seed {}\n", lab.id,
-                                 context.options, task.id, context.seed)) +
+                     fmt::format("      Again: {} check {}{} --task {} --seed {}\n",
+                                 context.program, lab.id, context.options, task.id, context.seed)) +
             '\n';
   }
   return text;

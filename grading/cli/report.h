@@ -14,6 +14,8 @@ struct ReportContext {
   std::string file_name;  // As the student knows it.
   fs::path traces;
   std::string options;  // Those that a command must repeat to check the same file.
+  std::string program = "./overlap";
+  fs::path docs = "docs";
 };
 
 std::string report_text(const LabResult& lab, const ReportContext& context);

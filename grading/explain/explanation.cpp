@@ -96,7 +96,7 @@ std::string explanation_json(const Recording& recording, const Delays& delays) {
     causes.push_back(std::move(entry));
   }
   return json_text({{"version", kExplanationVersion},
-                    {"device", {{"kind", trace.device.kind}, {"name", trace.device.name}}},
+                    {"device", device_label(trace.device)},
                     {"program", trace.scenario},
                     {"operations", trace.operations.size()},
                     {"span_ns", delays.span},

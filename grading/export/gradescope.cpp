@@ -70,9 +70,8 @@ std::string gradescope_results(const StudentRecord& student, const Device& devic
   Json results{{"score", total.score},       {"output", overview(student, device)},
                {"output_format", "text"},    {"test_output_format", "text"},
                {"test_name_format", "text"}, {"tests", Json::array()}};
-  results["extra_data"] = {{"max", total.max},
-                           {"unjudged", total.unjudged},
-                           {"device", {{"kind", device.kind}, {"name", device.name}}}};
+  results["extra_data"] = {
+      {"max", total.max}, {"unjudged", total.unjudged}, {"device", device_label(device)}};
   for (const LabRecord& lab : student.labs) {
     for (const TaskResult& task : lab.result.tasks) {
       results["tests"].push_back(test_of(lab, task, device));

@@ -21,12 +21,6 @@ struct Source {
   int lab = 0;
 };
 
-std::string text_of(const fs::path& file) {
-  std::string bytes = read_file(file, kLargestSource + 1);
-  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  return is_utf16 && bytes.size() <= kLargestSource ? decoded(bytes) : bytes;
-}
-
 // For a file in which the student put their name above the first line.
 int lab_named_near_top(const std::string& text) {
   std::istringstream lines(text.substr(0, 1024));
@@ -46,7 +40,7 @@ class Chooser {
       : unusable_(work.unusable), delivery_(delivery) {
     for (const Item& item : work.items) {
       try {
-        sources_.push_back({&item, text_of(item.node.file)});
+        sources_.push_back({&item, read_source(item.node.file)});
       } catch (const SetupError&) {
         refuse(item, "cannot be read");
       }

@@ -7,10 +7,9 @@
 #include "common/checks/finding.h"
 #include "grading/runner/isolation.h"
 #include "grading/runner/manifest.h"
+#include "grading/runner/source_file.h"
 
 namespace overlap {
-
-inline constexpr std::size_t kLargestSource = 1 << 20;
 
 struct Compiled {
   fs::path library;

@@ -7,10 +7,8 @@
 // Boost 1.74 uses std::exchange without including its header.
 #include <utility>
 
-#include <atomic>
 #include <boost/asio/read.hpp>
 #include <boost/asio/read_until.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/process/args.hpp>
 #include <boost/process/async_pipe.hpp>
 #include <boost/process/child.hpp>
@@ -21,10 +19,9 @@
 #include <boost/process/start_dir.hpp>
 #include <csignal>
 #include <mutex>
-#include <set>
 #include <sstream>
-#include <thread>
 
+#include "grading/runner/children.h"
 #include "grading/runner/errors.h"
 
 namespace overlap {
@@ -35,20 +32,6 @@ namespace bp = boost::process;
 
 constexpr std::size_t kMostOutput = 4 << 20;
 
-struct Children {
-  // Also held while spawning, so that no child inherits the pipes of another.
-  std::mutex mutex;
-  std::map<pid_t, bool> running;  // Whether each is fragile.
-  std::set<pid_t> killed;
-};
-
-Children& children() {
-  static auto* const instance = new Children;  // The interrupt thread outlives main.
-  return *instance;
-}
-
-std::atomic<pid_t> foreground_child{0};
-
 bp::environment variables_of(const Command& command) {
   bp::environment variables;
   // Not with [], whose search reads past the end of the shorter entries.
@@ -58,43 +41,6 @@ bp::environment variables_of(const Command& command) {
 
 int status_from(const siginfo_t& exit) {
   return exit.si_code == CLD_EXITED ? exit.si_status : -exit.si_status;
-}
-
-void reap_killed(int options) {
-  std::erase_if(children().killed, [&](pid_t id) { return waitpid(id, nullptr, options) != 0; });
-}
-
-// Leaves it to be reaped.
-void await_exit(pid_t id, Duration limit) {
-  const auto deadline = std::chrono::steady_clock::now() + limit;
-  siginfo_t exit{};
-  while (waitid(P_PID, id, &exit, WEXITED | WNOHANG | WNOWAIT) == 0 && exit.si_pid == 0 &&
-         std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
-
-void stop_children_for_good() {
-  children().mutex.lock();  // Nothing more may start.
-  for (const auto& [id, fragile] : children().running) {
-    if (fragile) await_exit(id, std::chrono::seconds(3));
-    killpg(id, fragile ? SIGTERM : SIGKILL);
-    children().killed.insert(id);
-  }
-  reap_killed(0);
-}
-
-bool is_ignored(int signal) {
-  struct sigaction action{};
-  sigaction(signal, nullptr, &action);
-  return action.sa_handler == SIG_IGN;
-}
-
-// Only by this does a shell know to stop the loop or the script that we are in.
-[[noreturn]] void die_of(int signal) {
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-  std::_Exit(128 + signal);  // The first process of a container is immune.
 }
 
 }  // namespace
@@ -228,42 +174,18 @@ int run_in_foreground(const Command& command, bool output_to_errors) {
                                  "overlap", command.program};
   words.insert(words.end(), command.arguments.begin(), command.arguments.end());
   bp::child child(bp::exe = "/bin/sh", bp::args = words, variables_of(command));
-  foreground_child = child.id();
+  children().foreground = child.id();
   child.detach();
   siginfo_t exit{};
-  while (waitid(P_PID, foreground_child, &exit, WEXITED) != 0 && errno == EINTR) {
+  while (waitid(P_PID, children().foreground, &exit, WEXITED) != 0 && errno == EINTR) {
   }
-  foreground_child = 0;
+  children().foreground = 0;
   return status_from(exit);
 }
 
 void await_killed_children() {
   const std::lock_guard lock(children().mutex);
   reap_killed(0);
-}
-
-void on_interrupt(std::function<void()> clean_up) {
-  struct Watch {
-    asio::io_context io;
-    asio::signal_set signals{io};
-  };
-  const auto watch = std::make_shared<Watch>();
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    if (!is_ignored(signal)) watch->signals.add(signal);
-  }
-  std::thread([watch, clean_up = std::move(clean_up)] {
-    for (int signal = 0;; watch->io.restart()) {
-      watch->signals.async_wait([&signal](auto /*error*/, int number) { signal = number; });
-      watch->io.run();
-      if (const pid_t child = foreground_child; child != 0) {
-        if (signal != SIGINT) kill(child, signal);  // The terminal sends Ctrl-C to both of us.
-        continue;
-      }
-      stop_children_for_good();
-      clean_up();
-      die_of(signal);
-    }
-  }).detach();
 }
 
 }  // namespace overlap

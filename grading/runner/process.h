@@ -77,8 +77,4 @@ int run_in_foreground(const Command& command, bool output_to_errors = false);
 // Waits until every child that has been killed is really gone.
 void await_killed_children();
 
-// On Ctrl-C, SIGTERM or a hang-up: stops every child, calls `clean_up`, and dies of that signal.
-// A signal that is ignored, as under nohup, stays so.
-void on_interrupt(std::function<void()> clean_up);
-
 }  // namespace overlap

@@ -57,7 +57,7 @@ int CheckReport::exit_status() const {
 
 std::string CheckReport::to_json() const {
   Json json{{"version", kResultVersion},
-            {"device", {{"kind", device.kind}, {"name", device.name}}},
+            {"device", device_label(device)},
             {"seed", seed},
             {"labs", Json::array()}};
   for (const LabResult& lab : labs) {

@@ -54,7 +54,7 @@ class CapabilityMemo {
 
 Submission read_submission(const Lab& lab, const fs::path& file) {
   if (!fs::exists(file)) return {lab, std::nullopt};
-  return {lab, read_file(file, kLargestSource + 1)};
+  return {lab, read_source(file)};
 }
 
 std::vector<Compiled> compile_all(const std::vector<Submission>& submissions, int capability) {

@@ -81,6 +81,16 @@ TEST_CASE("a BOM, CRLF and an odd name make no difference") {
   CHECK(overlap_command({"check", "--file", file_with(source, "Zoë's $lab (2).CU")}).status == 0);
 }
 
+TEST_CASE("nor does UTF-16, in either byte order") {
+  for (const bool big_endian : {false, true}) {
+    std::string source = big_endian ? "\xfe\xff" : "\xff\xfe";
+    for (const char letter : solution_01()) {
+      source += big_endian ? std::string{'\0', letter} : std::string{letter, '\0'};
+    }
+    CHECK(overlap_command({"check", "--file", file_with(source)}).status == 0);
+  }
+}
+
 TEST_CASE("what the student prints is shown as text, even before a crash, and a flood is cut") {
   const std::string source =
       "#include <cstdio>\n" +
@@ -140,13 +150,4 @@ TEST_CASE("a usage error names the cause, and the status is 2") {
   refused({"check", "--model", "h900"}, "the models are a100, h100");
   refused({"check", "--seed", "-1"}, "--seed");
   refused({"selftest", "--record"}, "no GPU");
-}
-
-TEST_CASE("a thread that waits for the default stream waits for the other threads' jobs") {
-  std::string source = solution_01();
-  const std::string own = "cudaStreamSynchronize(own)";
-  source.replace(source.find(own), own.size(), "cudaStreamSynchronize(nullptr)");
-  const Finished check = overlap_command({"check", "--file", file_with(source), "--task", "1.3"});
-  CHECK(check.status == 1);
-  CHECK_SAYS(check, "causes.md#default-stream");
 }

@@ -48,7 +48,7 @@ install_and_use() {
   has err 'overlap reset 01'
   expect 0 overlap reset 01
   expect 1 overlap check 01
-  has out default-stream
+  has out 'my prefix/share/overlap/docs/causes.md#default-stream' && has out 'Hint: overlap hint'
   cp "class/ada/labs/$one/lab.cu" "labs/$one"
   (cd "labs/$one" && expect 0 overlap watch 01) || exit
   expect 0 overlap list
