@@ -128,10 +128,10 @@ Diagnosis behind_a_grid(const Recording& recording, int step, const Overtaker& e
   return {
       Cause::kBehindEarlierGrid, recording.line_of(step),
       fmt::format(
-          "{} (priority {}) waited while {} more blocks of {} (priority {}) took "
+          "{} (priority {}) waited while {} more block{} of {} (priority {}) took "
           "the room that came free. {}",
-          recording.label(step), priority, earlier.blocks, recording.label(earlier.step),
-          recording.priority_of(earlier.step),
+          recording.label(step), priority, earlier.blocks, earlier.blocks == 1 ? "" : "s",
+          recording.label(earlier.step), recording.priority_of(earlier.step),
           ignored ? fmt::format(
                         "Its node has priority {}, but the graph was not instantiated to use that.",
                         *request.priority)

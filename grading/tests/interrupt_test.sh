@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Commands that run at once, and commands that are stopped at random moments, on the model.
+# Commands that run at once, and commands that are stopped at random moments.
 #
 #   [SEED=1] [ROUNDS=8] interrupt_test.sh OVERLAP
 set -u
@@ -61,7 +61,7 @@ stop() {
 }
 
 test_check_survives_ctrl_c() {
-  local round check=("$overlap" check 01 --device model)
+  local round check=("$overlap" check 01 --device "$device")
   time_it "${check[@]}"
   for ((round = 0; round < rounds / 4; ++round)); do
     rm -rf cache
@@ -75,7 +75,7 @@ test_check_survives_ctrl_c() {
 
 test_watch_stops_at_ctrl_c() {
   starter 01 | hand_in work ada 01
-  start "$overlap" watch 01 --device model
+  start "$overlap" watch 01 --device "$device"
   eventually grep -q Watching out
   [[ -n $(survivors) ]] || fail "the test cannot see the processes"
   kill -INT -- "-$started"
@@ -84,14 +84,14 @@ test_watch_stops_at_ctrl_c() {
 }
 
 test_nohup_is_obeyed() {
-  start nohup "$overlap" check 01 --device model
+  start nohup "$overlap" check 01 --device "$device"
   eventually compgen -G 'tmp/*' >/dev/null
   kill -HUP -- "-$started"
   wait "$started" || fail "a hang-up stopped it"
 }
 
 grade_after() {
-  local round grade=("$overlap" grade work --out results --labs 1 --device model)
+  local round grade=("$overlap" grade work --out results --labs 1 --device "$device")
   mistaken | hand_in work bo 01
   expect 0 "${grade[@]}" && rm -r results
   time_it "${grade[@]}"
@@ -129,7 +129,7 @@ test_handout_mends_a_launcher_that_cannot_run() {
 test_commands_at_once_all_keep_their_progress() {
   local lab task
   solution 02 | hand_in work ada 02
-  for lab in 01 01 02; do "$overlap" check "$lab" --device model >>checked 2>&1 & done
+  for lab in 01 01 02; do "$overlap" check "$lab" --device "$device" >>checked 2>&1 & done
   for task in {3,4,5,6,7,8}.{1,2,3,4}; do "$overlap" hint "$task" >/dev/null & done
   wait
   lacks checked 'overlap:' && lacks checked FAIL

@@ -181,10 +181,10 @@ TEST_CASE("an upload, a kernel and a download all overlap") {
   constexpr std::size_t kBytes = 256 << 20;
   const auto host = make_pinned_array<char>(2 * kBytes);
   const auto device = make_device_array<char>(2 * kBytes);
-  const auto copy = [&](bool together) {
+  const auto makespan = [&](int kernel_us, bool together) {
     return Experiment([&](Run& run) {
              const auto streams = make_streams(3);
-             run.launch(run.job({.name = "kernel", .tile_us = 4900}), streams[0]);
+             run.launch(run.job({.name = "kernel", .tile_us = kernel_us}), streams[0]);
              CUDA_CHECK(cudaMemcpyAsync(device.get(), host.get(), kBytes, cudaMemcpyDefault,
                                         streams[together ? 1 : 0].get()));
              CUDA_CHECK(cudaMemcpyAsync(host.get() + kBytes, device.get() + kBytes, kBytes,
@@ -192,10 +192,16 @@ TEST_CASE("an upload, a kernel and a download all overlap") {
            })
         .makespan();
   };
-  CHECK(copy(false) == doctest::Approx(15e6).epsilon(0.08));
-  const Nanos together = copy(true);
+  const Nanos serial = makespan(4900, false);
+  const Nanos together = makespan(4900, true);
   CHECK(together > 4900 * kMicrosecond);
-  CHECK(together < 8500 * kMicrosecond);
+  CHECK(together < serial - 4900 * kMicrosecond);  // Less than the two copies in turn.
+  CHECK(together == doctest::Approx(makespan(20, true)).epsilon(0.1));
+  // The bus is faster in some hosts than in others. The profile describes a fast one.
+  if (Workbench::get().device().modelled()) {
+    CHECK(serial == doctest::Approx(15e6).epsilon(0.08));
+    CHECK(together < 8500 * kMicrosecond);
+  }
 }
 
 TEST_CASE("a copy engine finishes one stream's copies before it turns to another's") {
