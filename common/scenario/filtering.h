@@ -34,13 +34,21 @@ class FilterTest {
     std::iota(words.begin(), words.end(), static_cast<Word>(first_word_ + offset));
   }
 
+  [[nodiscard]] std::int64_t count_wrong(std::span<const Word> results,
+                                         std::size_t offset = 0) const {
+    // All in one width, so that the compiler vectorises it.
+    Word wrong = 0;
+    auto input = static_cast<Word>(first_word_ + offset);
+    for (const Word result : results) wrong += result == filtered(input++, key_) ? 0 : 1;
+    return wrong;
+  }
+
   // Looks at every `step`th word.
-  [[nodiscard]] std::int64_t count_wrong(std::span<const Word> results, std::size_t offset = 0,
-                                         std::size_t step = 1) const {
+  [[nodiscard]] std::int64_t count_wrong_in_sample(std::span<const Word> results,
+                                                   std::size_t step) const {
     std::int64_t wrong = 0;
-    for (std::size_t i = 0; i < results.size(); i += step) {
-      wrong += results[i] == filtered(static_cast<Word>(first_word_ + offset + i), key_) ? 0 : 1;
-    }
+    for (std::size_t i = 0; i < results.size(); i += step)
+      wrong += count_wrong(results.subspan(i, 1), i);
     return wrong;
   }
 

@@ -23,9 +23,12 @@ void note_sizes(Run& run, std::size_t words, const Filter& filter) {
   run.note("grid", filter.threads);
 }
 
-void read_output(Run& run, const FilterTest& test, const Batch& batch, std::size_t step = 1) {
+void read_output(Run& run, const FilterTest& test, const Batch& batch, bool whole = true) {
+  constexpr std::size_t kSampleStep = 1021;
   recorder::note_host_access("the caller", batch.output, nullptr, batch.count * sizeof(Word));
-  run.note("wrong_words", test.count_wrong({batch.output, batch.count}, 0, step));
+  const std::span output(batch.output, batch.count);
+  run.note("wrong_words",
+           whole ? test.count_wrong(output) : test.count_wrong_in_sample(output, kSampleStep));
 }
 
 // Pinned in less than half the time that cudaMallocHost takes, which shows in every check.
@@ -174,7 +177,6 @@ LAB_SCENARIO(more_than_fits) {
 
 LAB_SCENARIO(against_the_floor) {
   constexpr double kKernelShareOfFloor = 0.7;
-  constexpr std::size_t kSampleStep = 1021;
   const int rounds = run.device().modelled() ? 1 : 5;  // The model has no noise.
   FilterTest test(run);
   const Arrays arrays(test, (1 << 24) + run.random(1, 999));
@@ -202,7 +204,7 @@ LAB_SCENARIO(against_the_floor) {
                STUDENT(queue_pipeline)
                (batch, stream);
              }));
-    read_output(run, test, batch, round == rounds ? 1 : kSampleStep);
+    read_output(run, test, batch, round == rounds);
   }
   note_sizes(run, rounds * batch.count, batch.filter);
 }

@@ -46,7 +46,7 @@ void compare(Run& run) {
     test.change_key();
     batch.filter = test.filter(run.device(), upload_us * kMicrosecond / kWords);
     const double us = time_us(queue);
-    if (test.count_wrong({batch.output, kWords}, 0, 61) != 0) {
+    if (test.count_wrong_in_sample({batch.output, kWords}, 61) != 0) {
       throw std::runtime_error("the results are wrong");
     }
     return us;
