@@ -13,9 +13,9 @@ namespace {
 class CanvasFiller {
  public:
   CanvasFiller(const Table& gradebook, const ClassRecord& record, std::vector<CanvasColumn> columns,
-               bool is_old)
+               bool may_be_behind)
       : gradebook_(gradebook),
-        is_old_(is_old),
+        may_be_behind_(may_be_behind),
         record_(record),
         columns_(std::move(columns)),
         finder_(record, {&Student::canvas_id, &Student::sis_id, &Student::login}) {}
@@ -41,7 +41,7 @@ class CanvasFiller {
       const Student who{.login = cell(login), .sis_id = cell(sis_id), .canvas_id = cell(id)};
       if (who == Student{}) continue;  // A row on the assignments, such as their points.
       const StudentRecord* student = finder_.find(who);
-      if (is_old_ && !has_every_grade(student, old)) {
+      if (may_be_behind_ && !has_every_grade(student, old)) {
         if (student != nullptr) left_out_.push_back(student->student.key);
         continue;
       }
@@ -73,11 +73,8 @@ class CanvasFiller {
   // Canvas takes a blank as an order to erase, so a cell that gets no grade keeps what it had.
   std::string new_cell(const std::string& grade, const std::string& name,
                        const std::string& before) {
-    const std::string cell = fmt::format("{} ({})", name, before);
-    if (grade.empty() && !before.empty()) kept_.push_back(cell);
-    if (!grade.empty() && !before.empty() && parse_points(before) != parse_points(grade)) {
-      replaced_.push_back(cell);
-    }
+    if (grade.empty() && !before.empty()) kept_.push_back(fmt::format("{} ({})", name, before));
+    replaced_.compare(name, before, grade);
     return grade.empty() ? as_text(before) : grade;
   }
 
@@ -90,35 +87,33 @@ class CanvasFiller {
       labs.insert(labs.end(), column.labs.begin(), column.labs.end());
     }
     if (!kept_.empty()) notes.push_back("these cells keep what they had: " + some_of(kept_) + '.');
-    if (!replaced_.empty()) {
-      notes.push_back("these grades in the gradebook will change: " + some_of(replaced_) + '.');
-    }
+    replaced_.add_note(notes);
     if (!left_out_.empty()) {
       notes.push_back(fmt::format(
-          "these lack a grade, and have no row, which could erase what was entered since the "
-          "gradebook was exported: {}. To include them, give a new export to `regrade --roster`.",
+          "these students are left out, so that no entry made on Canvas is undone: {}. Each has a "
+          "cell that gets no grade. To include them, give a new export to `regrade --roster`.",
           some_of(left_out_)));
     }
     finder_.note_those_left_out(labs, notes);
   }
 
   const Table& gradebook_;
-  bool is_old_;
+  bool may_be_behind_;
   const ClassRecord& record_;
   std::vector<CanvasColumn> columns_;
   StudentFinder finder_;
   std::vector<std::string> kept_;
-  std::vector<std::string> replaced_;
+  ReplacedGrades replaced_;
   std::vector<std::string> left_out_;
 };
 
-Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, bool is_old) {
+Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, bool may_be_behind) {
   const auto in_use = [&](std::size_t lab) { return is_in_use(record, lab); };
   std::erase_if(plan.columns, [&](const CanvasColumn& column) {
     return std::ranges::none_of(column.labs, in_use);
   });
   Upload upload;
-  if (!plan.columns.empty()) CanvasFiller(gradebook, record, plan.columns, is_old).fill(upload);
+  if (!plan.columns.empty()) CanvasFiller(gradebook, record, plan.columns, may_be_behind).fill(upload);
   for (const auto& [lab, why] : plan.unplaced) {
     if (!in_use(lab)) continue;
     upload.notes.push_back(fmt::format("lab {} is left out: {}", record.labs[lab].id, why));
@@ -129,11 +124,11 @@ Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, 
 }  // namespace
 
 Upload fill_canvas_gradebook(const Table& gradebook, const ClassRecord& record,
-                             const ColumnChoices& choices, bool is_old) {
-  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices), is_old);
+                             const ColumnChoices& choices, bool may_be_behind) {
+  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices), may_be_behind);
 }
 
-Upload new_canvas_gradebook(const ClassRecord& record) {
+Upload new_canvas_gradebook(const ClassRecord& record, bool may_be_behind) {
   Table gradebook{.header = {"Student", "ID", "SIS User ID", "SIS Login ID", "Section"}};
   for (const StudentRecord& student : record.students) {
     const Student& who = student.student;
@@ -151,7 +146,7 @@ Upload new_canvas_gradebook(const ClassRecord& record) {
     gradebook.header.push_back(
         fmt::format("Overlap lab {}: {}", record.labs[i].id, record.labs[i].title));
   }
-  Upload upload = fill(gradebook, record, plan, false);
+  Upload upload = fill(gradebook, record, plan, may_be_behind);
   upload.notes.emplace_back(
       "Canvas will offer to create these assignments. To fill existing ones instead, give its "
       "gradebook export as --roster.");

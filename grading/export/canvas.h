@@ -26,12 +26,12 @@ Row identity_header(const Table& gradebook);
 CanvasPlan plan_canvas_columns(const Table& gradebook, const std::vector<Lab>& labs,
                                const ColumnChoices& choices);
 
-// Has only the labs' columns, so that no other assignment can change. If the gradebook `is_old`,
-// its cells are never written back: a row that would need one is left out.
+// Has only the labs' columns, so that no other assignment can change. If the gradebook may be
+// behind Canvas, its cells are never written back: a row that would need one is left out.
 Upload fill_canvas_gradebook(const Table& gradebook, const ClassRecord& record,
-                             const ColumnChoices& choices, bool is_old);
+                             const ColumnChoices& choices, bool may_be_behind);
 
 // Without a gradebook: the students whose Canvas ids are known, and a new assignment for each lab.
-Upload new_canvas_gradebook(const ClassRecord& record);
+Upload new_canvas_gradebook(const ClassRecord& record, bool may_be_behind);
 
 }  // namespace overlap

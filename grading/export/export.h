@@ -12,11 +12,13 @@ struct ExportOptions {
   // A roster that is a Canvas gradebook or a Moodle worksheet is also filled in.
   fs::path roster;
   std::vector<std::string> columns;  // Each is LAB=COLUMN, where the column's title does not tell.
-  bool roster_is_old = false;  // An earlier command gave it, so the platform may have newer grades.
+  // Grades may have been uploaded, and others entered by hand, that the roster does not show.
+  bool may_be_behind = false;
 };
 
 // Options that were given before hold until others are. A Canvas gradebook is the whole term's, so
 // each lab keeps its column in a new export. A new Moodle worksheet may be another assignment's.
+// A mere class list does not take a gradebook's place.
 ExportOptions updated(const ExportOptions& earlier, ExportOptions given);
 
 // Throws SetupError if the options cannot work, so that nobody learns it after an hour of grading.

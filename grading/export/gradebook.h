@@ -49,6 +49,16 @@ class StudentFinder {
   std::vector<bool> found_;
 };
 
+// The grades in a gradebook that an upload changes. The instructor may have entered them by hand.
+class ReplacedGrades {
+ public:
+  void compare(const std::string& name, const std::string& before, const std::string& grade);
+  void add_note(std::vector<std::string>& notes) const;
+
+ private:
+  std::vector<std::string> cells_;
+};
+
 struct Upload {
   std::vector<Row> rows;  // None if there is nothing to upload.
   std::vector<std::string> notes;

@@ -10,6 +10,7 @@ export_sources = files(
   'junit.cpp',
   'markup.cpp',
   'moodle.cpp',
+  'moodle_labs.cpp',
   'standing.cpp',
   'summary.cpp',
   'tokens.cpp',

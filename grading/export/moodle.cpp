@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "common/timeline/svg.h"
+#include "grading/export/moodle_labs.h"
 #include "grading/export/standing.h"
 #include "grading/intake/text.h"
 #include "grading/runner/errors.h"
@@ -13,7 +13,6 @@
 namespace overlap {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kCommentStart = "Overlap:";
 
 struct Columns {
@@ -24,10 +23,6 @@ struct Columns {
 
 std::size_t identifier_column(const Table& table) {
   return table.column({"Identifier"}).value_or(0);
-}
-
-std::string number_at_end(std::string_view text) {
-  return std::string(text.substr(text.find_last_not_of(kDigits) + 1));
 }
 
 // In any language, the maximum is the last column with one number all the way down, and the grade
@@ -51,31 +46,6 @@ std::optional<Columns> find_columns(const Table& sheet) {
   return std::nullopt;
 }
 
-// Moodle numbers the participants of each assignment afresh, and a download's names hold those
-// numbers. So a folder with a whole term's results still tells which labs are this worksheet's.
-std::vector<std::size_t> labs_of(const Table& sheet, const ClassRecord& record,
-                                 const ColumnChoices& choices) {
-  std::set<std::string> participants;
-  const std::size_t identifier = identifier_column(sheet);
-  for (const Row& row : sheet.rows) participants.insert(number_at_end(row[identifier]));
-  std::vector<std::size_t> chosen;
-  std::vector<std::size_t> here;
-  for (std::size_t lab = 0; lab < record.labs.size(); ++lab) {
-    const auto came_here = [&](const Attempt& attempt) {
-      const std::size_t end = attempt.origin.find("_assignsubmission_");
-      return end != std::string::npos &&
-             participants.contains(number_at_end(attempt.origin.substr(0, end)));
-    };
-    const auto sent_here = [&](const StudentRecord& student) {
-      return std::ranges::any_of(student.labs[lab].attempts, came_here);
-    };
-    if (choices.contains(record.labs[lab].id)) chosen.push_back(lab);
-    if (std::ranges::any_of(record.students, sent_here)) here.push_back(lab);
-  }
-  if (!choices.empty()) return chosen;
-  return here.empty() ? labs_in_use(record) : here;
-}
-
 // Moodle shows it as HTML.
 std::string comment_on(const StudentRecord& student, const std::vector<std::size_t>& labs,
                        const Device& device) {
@@ -93,12 +63,27 @@ std::string comment_on(const StudentRecord& student, const std::vector<std::size
   return escaped(text + ' ' + provenance(device));
 }
 
+// Takes the place of an earlier comment of ours, and keeps what people wrote around that.
+std::string with_comment(const std::string& cell, const std::string& comment, const Device& device) {
+  const std::string last_sentence = escaped(provenance(device));
+  const std::size_t end = cell.rfind(last_sentence);
+  const std::size_t start = end == std::string::npos ? end : cell.rfind(kCommentStart, end);
+  if (start == std::string::npos) return trimmed(cell + ' ' + comment);
+  return cell.substr(0, start) + comment + cell.substr(end + last_sentence.size());
+}
+
+std::set<std::string> participants_of(const Table& sheet) {
+  std::set<std::string> numbers;
+  for (const Row& row : sheet.rows) numbers.insert(number_at_end(row[identifier_column(sheet)]));
+  return numbers;
+}
+
 }  // namespace
 
 bool is_moodle_worksheet(const Table& table) {
   if (table.column({"Identifier"}) && table.column({"Grade"})) return true;
   const auto is_participant = [](const Row& row) {
-    return !number_at_end(row[0]).empty() && row[0].find_first_of(kDigits) > 1;
+    return !number_at_end(row[0]).empty() && row[0].find_first_of("0123456789") > 1;
   };
   // "Last modified (grade)" is last, or else the comments follow it.
   const Row& header = table.header;
@@ -107,10 +92,13 @@ bool is_moodle_worksheet(const Table& table) {
          (header.back().ends_with(')') || header[header.size() - 2].ends_with(')'));
 }
 
-void check_moodle_choices(const Table& worksheet, const ColumnChoices& choices) {
+void check_moodle_choices(const Table& worksheet, const std::vector<Lab>& labs, const ColumnChoices& choices) {
   const auto columns = find_columns(worksheet);
   const std::string grade = columns ? worksheet.header[columns->grade] : "Grade";
   for (const auto& [lab, title] : choices) {
+    if (std::ranges::count(labs, lab, &Lab::id) == 0) {
+      throw SetupError(fmt::format("--column names lab {}, which is not being graded", lab));
+    }
     if (caseless(title) == caseless(grade) || caseless(title) == "grade") continue;
     throw SetupError(fmt::format(R"(--column: a Moodle worksheet's only grade is "{}", not "{}")",
                                  grade, title));
@@ -119,21 +107,21 @@ void check_moodle_choices(const Table& worksheet, const ColumnChoices& choices) 
 
 Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
                              const ColumnChoices& choices) {
-  check_moodle_choices(worksheet, choices);
+  check_moodle_choices(worksheet, record.labs, choices);
   const auto columns = find_columns(worksheet);
   if (!columns) {
     throw SetupError(
         "the worksheet has no Grade with a Maximum Grade beside it. Give the assignment points "
         "and not a scale, and download the worksheet again");
   }
-  const std::vector<std::size_t> labs = labs_of(worksheet, record, choices);
-  if (labs.size() < choices.size()) throw SetupError("--column names a lab that is not graded");
+  const std::vector<std::size_t> labs = labs_of_worksheet(participants_of(worksheet), record, choices);
   if (labs.empty()) return {};
 
   const std::size_t identifier = identifier_column(worksheet);
   const auto email = worksheet.column({"Email address"});
-  StudentFinder finder(record, {&Student::moodle_id, &Student::email});
+  StudentFinder finder(record, {&Student::email, &Student::moodle_id});
   std::vector<std::string> partial;
+  ReplacedGrades replaced;
   Upload upload{{worksheet.header}};
   for (const Row& old : worksheet.rows) {
     if (number_at_end(old[identifier]).empty()) continue;  // Somebody's remark or sum.
@@ -150,14 +138,14 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
     // Moodle passes over a blank grade, but not a blank comment.
     row[columns->grade] = student == nullptr ? "" : grade_cell(*student, labs, *maximum);
     if (student == nullptr) continue;
+    replaced.compare(student->student.key, old[columns->grade], row[columns->grade]);
     if (row[columns->grade].empty()) {
       const auto missing = std::ranges::count_if(
           labs, [&](std::size_t lab) { return is_missing(student->labs[lab]); });
       if (missing > 0 && missing < std::ssize(labs)) partial.push_back(student->student.key);
     } else if (columns->comments) {
       std::string& comment = row[*columns->comments];
-      comment = trimmed(trimmed(comment.substr(0, comment.find(kCommentStart))) + ' ' +
-                        comment_on(*student, labs, record.device));
+      comment = with_comment(comment, comment_on(*student, labs, record.device), record.device);
     }
   }
 
@@ -167,7 +155,7 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
   for (const std::size_t lab : labs_in_use(record)) {
     if (std::ranges::count(labs, lab) > 0) continue;
     upload.notes.push_back(
-        fmt::format("lab {} is left out, as another assignment's.", record.labs[lab].id));
+        fmt::format("lab {} is left out, as {}.", record.labs[lab].id, choices.empty() ? "another assignment's" : "--column does not name it"));
   }
   if (!partial.empty()) {
     upload.notes.push_back(fmt::format(
@@ -175,6 +163,7 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
         "points: {}.",
         some_of(partial)));
   }
+  replaced.add_note(upload.notes);
   finder.note_those_left_out(labs, upload.notes);
   return upload;
 }

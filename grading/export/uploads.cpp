@@ -32,6 +32,12 @@ Table table_of(const fs::path& roster) {
   }
 }
 
+bool is_gradebook(const fs::path& roster) {
+  if (roster.empty()) return false;
+  const Table table = table_of(roster);
+  return is_canvas_gradebook(table) || is_moodle_worksheet(table);
+}
+
 Gradebook read_gradebook(const ExportOptions& options) {
   Gradebook book{.table = options.roster.empty() ? Table{} : table_of(options.roster),
                  .choices = parse_columns(options.columns)};
@@ -49,8 +55,11 @@ Gradebook read_gradebook(const ExportOptions& options) {
 }  // namespace
 
 ExportOptions updated(const ExportOptions& earlier, ExportOptions given) {
-  if (given.roster.empty() && given.columns.empty()) return earlier;
-  if (given.roster.empty()) given = {earlier.roster, given.columns, earlier.roster_is_old};
+  if (!is_gradebook(given.roster)) {
+    given.may_be_behind = earlier.may_be_behind;
+    if (given.roster.empty() || is_gradebook(earlier.roster)) given.roster = earlier.roster;
+    if (given.columns.empty()) return {given.roster, earlier.columns, given.may_be_behind};
+  }
   if (earlier.columns.empty() || !is_canvas_gradebook(table_of(earlier.roster)) ||
       !is_canvas_gradebook(table_of(given.roster))) {
     return given;
@@ -65,7 +74,7 @@ ExportOptions updated(const ExportOptions& earlier, ExportOptions given) {
 void validate(const ExportOptions& options, const std::vector<Lab>& labs) {
   const Gradebook book = read_gradebook(options);
   if (book.platform == Platform::kCanvas) plan_canvas_columns(book.table, labs, book.choices);
-  if (book.platform == Platform::kMoodle) check_moodle_choices(book.table, book.choices);
+  if (book.platform == Platform::kMoodle) check_moodle_choices(book.table, labs, book.choices);
 }
 
 void withdraw_gradebooks(const fs::path& folder, const ExportOptions& options) {
@@ -89,8 +98,8 @@ std::vector<std::string> write_uploads(const ClassRecord& record, const ExportOp
       upload = fill_moodle_worksheet(table, record, choices);
     } else {
       upload = platform == Platform::kCanvas
-                   ? fill_canvas_gradebook(table, record, choices, options.roster_is_old)
-                   : new_canvas_gradebook(record);
+                   ? fill_canvas_gradebook(table, record, choices, options.may_be_behind)
+                   : new_canvas_gradebook(record, options.may_be_behind);
     }
   } catch (const SetupError& error) {
     // The grades stand all the same, and so the other exports are still wanted.

@@ -13,7 +13,6 @@
 #include "grading/grade/rejudge.h"
 #include "grading/grade/site.h"
 #include "grading/grade/slurm.h"
-#include "grading/intake/roster.h"
 #include "grading/records/overrides.h"
 #include "grading/records/standings.h"
 #include "grading/runner/errors.h"
@@ -30,7 +29,8 @@ std::vector<std::string> keys_of(const std::vector<StudentRecord>& students) {
 
 ExportOptions export_options(const Store& store, ExportOptions given) {
   const fs::path roster = fs::exists(store.roster()) ? store.roster() : "";
-  return updated({.roster = roster, .columns = store.course().columns, .roster_is_old = true},
+  const Course course = store.course();
+  return updated({.roster = roster, .columns = course.columns, .may_be_behind = !course.labs.empty()},
                  std::move(given));
 }
 
@@ -84,11 +84,11 @@ void keep_only(Intake& intake, const std::vector<std::string>& names) {
   intake.notes.clear();
 }
 
-Intake read_input(const Store& store, const GradeOptions& options, const std::vector<Lab>& labs,
-                  const fs::path& roster, const std::vector<StudentRecord>& known) {
-  IntakeRequest request{options.submissions, labs, roster, {}, store.folder()};
-  for (const StudentRecord& record : known) request.known.push_back(record.student);
-  return take_in(request);
+std::vector<Student> identities_of(const std::vector<StudentRecord>& records) {
+  std::vector<Student> students;
+  students.reserve(records.size());
+  for (const StudentRecord& record : records) students.push_back(record.student);
+  return students;
 }
 
 // Clones hold labs that are not due yet, and their zeros must not reach a gradebook unasked.
@@ -163,7 +163,7 @@ int grade_command(const GradeOptions& options) {
   ExportOptions exports = export_options(store, {options.roster, options.columns});
   validate(exports, find_labs(class_labs));
   const std::vector<StudentRecord> known = store.students();
-  Intake intake = read_input(store, options, labs, exports.roster, known);
+  Intake intake = take_in({options.submissions, labs, options.roster.empty() ? exports.roster : options.roster, identities_of(known), store.folder()});
   const Batch batch = batch_of(store, options.submissions, options.late, intake);
   narrow(intake, options, before);
   const std::vector<Station> stations =
@@ -208,10 +208,12 @@ int regrade_command(const fs::path& results, const ExportOptions& given) {
   if (!store.course().device) throw SetupError("nothing has been graded there yet");
   const std::vector<Lab> labs = find_labs(store.course().labs);
   ExportOptions exports = export_options(store, given);
-  if (!given.roster.empty()) read_roster(given.roster);  // The next `grade` would rely on it.
+  const std::vector<StudentRecord> known = store.students();
+  const Intake enrolled = given.roster.empty() ? Intake{} : take_in_roster(given.roster, identities_of(known));
   if (!given.roster.empty() || !given.columns.empty()) validate(exports, labs);
   withdraw_gradebooks(store.folder(), exports);
   exports = keep(store, exports);
+  merge_all(store, {}, enrolled, known);
   rejudge_outdated(store, keys_of(store.students()), labs);
   return publish(store, exports, results);
 }

@@ -78,4 +78,12 @@ Intake take_in(const IntakeRequest& request) {
   return intake;
 }
 
+Intake take_in_roster(const fs::path& roster, const std::vector<Student>& known) {
+  Intake intake;
+  for (const Person& person : People(known, read_roster(roster)).with_keys()) {
+    intake.deliveries.push_back({.student = person.student, .notes = person.notes});
+  }
+  return intake;
+}
+
 }  // namespace overlap

@@ -44,4 +44,8 @@ struct Intake {
 // Throws SetupError only if the input or the roster as a whole cannot be used.
 Intake take_in(const IntakeRequest& request);
 
+// The class with no submissions: those who are known, as the roster now describes them, and those
+// whom it adds. Throws SetupError.
+Intake take_in_roster(const fs::path& roster, const std::vector<Student>& known);
+
 }  // namespace overlap

@@ -43,6 +43,10 @@ void learn(Person& person, const Claim& claim, bool is_roster) {
   if (person.label.empty()) person.label = claim.label;
 }
 
+void add_note(Person& person, const std::string& note) {
+  if (std::ranges::count(person.notes, note) == 0) person.notes.push_back(note);
+}
+
 std::string key_for(const Student& student) {
   if (!student.login.empty()) return student.login;
   for (const auto field : kIds) {
@@ -66,7 +70,7 @@ std::string safe_key(const std::string& text) {
 }
 
 People::People(const std::vector<Student>& known, const std::vector<Enrolment>& roster)
-    : has_roster_(!roster.empty()) {
+    : has_roster_(!roster.empty()), roster_has_groups_(std::ranges::any_of(roster, [](const Enrolment& one) { return !one.group.empty(); })) {
   for (const Student& student : known) {
     people_.push_back({.student = student});
     index(people_.size() - 1);
@@ -75,9 +79,12 @@ People::People(const std::vector<Student>& known, const std::vector<Enrolment>& 
   claims.reserve(roster.size());
   for (const Enrolment& enrolment : roster) claims.push_back({.student = enrolment.student});
   const std::vector<std::size_t> places = place(claims, true);
+  if (roster_has_groups_) {
+    for (Person& person : people_) person.student.group.clear();
+  }
   for (std::size_t i = 0; i < roster.size(); ++i) {
     people_[places[i]].on_roster = true;
-    people_[places[i]].group = simplified(roster[i].group);
+    if (roster_has_groups_) people_[places[i]].student.group = simplified(roster[i].group);
   }
 }
 
@@ -138,6 +145,7 @@ std::vector<std::size_t> People::place(const std::vector<Claim>& claims, bool is
       for (const std::size_t person : fitting(i, Evidence(kind))) {
         Student keyless = people_[person].student;
         keyless.key.clear();
+        keyless.group.clear();
         const bool is_same_row = is_roster && keyless == claims[i].student;
         if (places[i] == kNobody && (is_same_row || !is_weak(Evidence(kind)))) settle(i, person);
       }
@@ -160,18 +168,41 @@ std::size_t People::add(const Claim& claim) {
   return people_.size() - 1;
 }
 
+// Canvas names a group's file after the group, but gives the id of the member who sent it.
+bool People::is_outsider(const Claim& claim, const std::vector<std::size_t>& group) const {
+  const std::set<std::size_t> senders = marked_like(by_mark_, claim, Evidence::kCanvasId);
+  return !senders.empty() && std::ranges::find_first_of(group, senders) == group.end();
+}
+
+void People::note_doubts(const Claim& claim, std::size_t person) {
+  if (has_roster_ && !people_[person].on_roster) {
+    add_note(people_[person], "This student could not be matched to the roster.");
+  }
+  if (!claim.student.canvas_id.empty() && !plain_words(claim.student.name).empty() &&
+      !marked_like(by_mark_, claim, Evidence::kLooseName).contains(person)) {
+    add_note(people_[person],
+             fmt::format("Sent a file under the name {}, and it counts for nobody else. If that is "
+                         "a group, give a roster with a Group column.", claim.student.name));
+  }
+}
+
 std::vector<std::vector<std::size_t>> People::identify(const std::vector<Claim>& claims) {
   std::map<std::string, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < people_.size(); ++i) {
-    if (!people_[i].group.empty()) groups[people_[i].group].push_back(i);
+    const std::string& group = people_[i].student.group;
+    if (!group.empty()) groups[group].push_back(i);
   }
   std::vector<std::vector<std::size_t>> identities(claims.size());
   std::vector<Claim> single;
   std::vector<std::size_t> single_of(claims.size(), kNobody);
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const auto group = groups.find(simplified(claims[i].student.name + claims[i].label));
-    if (group != groups.end() && !has(group->first)) {
+    if (group != groups.end() && !has(group->first) && !is_outsider(claims[i], group->second)) {
       identities[i] = group->second;
+      for (const std::size_t member : group->second) {
+        if (roster_has_groups_) break;
+        add_note(people_[member], fmt::format("Gets the work of the group {}, as an earlier roster had it.", group->first));
+      }
       continue;
     }
     single_of[i] = std::ranges::find(single, claims[i]) - single.begin();
@@ -181,11 +212,7 @@ std::vector<std::vector<std::size_t>> People::identify(const std::vector<Claim>&
   for (std::size_t i = 0; i < claims.size(); ++i) {
     if (single_of[i] != kNobody) identities[i] = {places[single_of[i]]};
   }
-  for (const std::size_t person : std::set(places.begin(), places.end())) {
-    if (has_roster_ && !people_[person].on_roster) {
-      people_[person].notes.emplace_back("This student could not be matched to the roster.");
-    }
-  }
+  for (std::size_t i = 0; i < single.size(); ++i) note_doubts(single[i], places[i]);
   return identities;
 }
 

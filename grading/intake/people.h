@@ -14,7 +14,6 @@ namespace overlap {
 struct Person {
   Student student;
   std::string label;  // The name of their folder, if they have one.
-  std::string group;
   bool on_roster = false;
   std::vector<std::string> notes;
 };
@@ -35,11 +34,14 @@ class People {
  private:
   std::vector<std::size_t> place(const std::vector<Claim>& claims, bool is_roster);
   std::size_t add(const Claim& claim);
+  [[nodiscard]] bool is_outsider(const Claim& claim, const std::vector<std::size_t>& group) const;
+  void note_doubts(const Claim& claim, std::size_t person);
   void index(std::size_t person);
 
   std::vector<Person> people_;
   std::multimap<std::string, std::size_t> by_mark_;
   bool has_roster_;
+  bool roster_has_groups_;
 };
 
 // Any text, made safe as the name of a file.

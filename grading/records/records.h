@@ -1,6 +1,7 @@
 // A class's grades, as they stand in a folder of results.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,6 +72,7 @@ struct ClassRecord {
   Device device;
   std::vector<Lab> labs;
   std::vector<StudentRecord> students;  // By key.
+  std::map<std::string, std::size_t> assignments;  // As in Course.
 };
 
 }  // namespace overlap

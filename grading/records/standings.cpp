@@ -138,7 +138,7 @@ std::vector<std::string> changes_from(const fs::path& file, const Json& result,
 ClassRecord load_class(const Store& store) {
   const Course course = store.course();
   ClassRecord record{store.folder(), course.device.value_or(Device{}), find_labs(course.labs),
-                     store.students()};
+                     store.students(), course.assignments};
   parallel_for(record.students.size(), [&](std::size_t i) {
     StudentRecord& student = record.students[i];
     for (const Lab& lab : record.labs) {

@@ -22,6 +22,7 @@ void fields(Student& student, auto& visit) {
   visit("canvas_id", student.canvas_id);
   visit("moodle_id", student.moodle_id);
   visit("other_moodle_ids", student.other_moodle_ids);
+  visit("group", student.group);
 }
 
 void fields(StudentRecord& record, auto& visit) {

@@ -21,9 +21,10 @@ std::string read_source(const fs::path& file) {
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
   if (converter == reinterpret_cast<iconv_t>(-1))
     throw SetupError("the C library cannot read UTF-16");
-  const bool valid = iconv(converter, &from, &unread, &to, &room) == 0;
+  iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
-  return valid ? text.substr(0, text.size() - room) : bytes;
+  // A tool that knows no better may have appended a line end of one byte.
+  return unread <= 1 ? text.substr(0, text.size() - room) : bytes;
 }
 
 }  // namespace overlap

@@ -158,6 +158,46 @@ TEST_CASE("Moodle's worksheet is filled in, and the instructor's comments stay")
   CHECK(course.file("moodle.csv") == filled);
 }
 
+TEST_CASE("a grade in Moodle that changes is listed, and a remark after our comment stays") {
+  SampleClass course = three_students();
+  CHECK(has(course.write("Identifier,Grade,Maximum Grade,Feedback comments\n"
+                         "Participant 501,45,50,Hi. Overlap: Old. Observed on Test GPU. See me.\n"),
+            "will change: ada (45)."));
+  CHECK(has(course.file("moodle.csv"), "Hi. Overlap: Lab 01: 8/10"));
+  CHECK(has(course.file("moodle.csv"), "(host-sync). Observed on Test GPU. See me."));
+}
+
+TEST_CASE("in a worksheet, the e-mail address counts for more than the number") {
+  SampleClass course = three_students();
+  course.students[0].student.email = "ada@example.edu";
+  course.write("Identifier,Email address,Grade,Maximum Grade\n"
+               "Participant 501,,,50\n");
+  CHECK(has(course.file("moodle.csv"), "501,,40,"));
+  course.write("Identifier,Email address,Grade,Maximum Grade\n"
+               "Participant 503,ada@example.edu,,50\n");
+  CHECK(has(course.file("moodle.csv"), "ada@example.edu,40,"));
+}
+
+TEST_CASE("a worksheet is never given the labs of another assignment") {
+  SampleClass course = three_students({"1", "3"});
+  course.students.resize(1);
+  Student& ada = course.students[0].student;
+  Attempt& earlier = course.students[0].labs[0].attempts.back();
+  ada.other_moodle_ids = {"101"};
+  earlier = {1, earlier.folder, "lab1.zip", "lab1.zip/Ada_101_assignsubmission_file/lab.cu"};
+  CHECK(has(course.write(kMoodle), "download of another assignment"));
+  CHECK_FALSE(fs::exists(course.folder / "moodle.csv"));
+
+  course.hand_in(1, "f").attempts.back().origin = "lab3.zip/Team A_502_assignsubmission_file/lab.cu";
+  course.write(kMoodle);
+  CHECK(has(course.file("moodle.csv"), "501,Ada,0,"));
+
+  earlier.origin = "lab1.zip/Team A_502_assignsubmission_file/lab.cu";
+  CHECK(has(course.write(kMoodle), "did not come together"));
+  CHECK_FALSE(fs::exists(course.folder / "moodle.csv"));
+  CHECK_THROWS_WITH_AS(course.write(kMoodle, {"5=Grade"}), Contains("not being graded"), SetupError);
+}
+
 TEST_CASE("a translated worksheet is filled in too") {
   SampleClass course = three_students();
   course.write(

@@ -68,6 +68,17 @@ test_a_lab_keeps_its_column_in_a_new_export() {
   grade 0 week2 --labs 2 --roster gradebook.csv --column '2=Homework B'
   has results/canvas.csv 'ada,A,80,40' && lacks results/canvas.csv 'Lab 1'
   grade 0 week1 --column '1=Lab 1' && has results/canvas.csv 'ada,A,4,40'
+  printf '%s\n' Login,Group 'ada,Team A' >groups.csv
+  grade 0 week1 --labs 1 --roster groups.csv && has results/canvas.csv 'Homework B'
+}
+
+test_regrade_learns_who_is_who_from_a_roster() {
+  printf '%s\n' 'Student,ID,SIS Login ID,Section,Lab 1 (1)' 'Points Possible,,,,100' \
+    '"Park, Ada",11,ada,A,' '"Lind, Bo",12,bo,A,' >gradebook.csv
+  mistaken | hand_in week1 ada 01
+  grade 0 week1 --labs 1
+  expect 0 "$overlap" regrade results --roster gradebook.csv
+  has results/canvas.csv '11,ada,A,80' && scores bo 0 && has_runs 1
 }
 
 # worksheet NUMBER NUMBER: in German, for two namesakes.
