@@ -66,6 +66,13 @@ END
   has "$results" 'Modelled, not observed'
 }
 
+test_an_unjudged_task_costs_no_other() {
+  sed 's/cudaStream_t streams\[kMostJobs\];/& void* p; cudaMallocManaged(\&p, 8);/' "$solution" \
+    >autograder/submission/lab.cu
+  autograde 0 8
+  has "$results" 'not final'
+}
+
 test_the_starter_in_a_repository() {
   cp -R autograder/source/course/. autograder/submission
   autograde 0 0
