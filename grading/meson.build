@@ -54,6 +54,7 @@ grading_library = static_library(
   'runner/fingerprint.cpp',
   'runner/interrupts.cpp',
   'runner/judge.cpp',
+  'runner/lab_files.cpp',
   'runner/layout.cpp',
   'runner/manifest.cpp',
   'runner/nvcc_arguments.cpp',

@@ -162,9 +162,7 @@ class Finder {
     if (!diagnosis) {
       // With the device idle there was nothing to overlap with.
       if (holds_.index().running_at((held.start + held.end) / 2).empty()) return;
-      diagnosis = Diagnosis{
-          Cause::kUnknown, recording_.line_of(step),
-          fmt::format("The trace does not show what {} waited for.", recording_.label(step))};
+      diagnosis = unexplained(recording_.label(step), recording_.line_of(step));
     }
     const Cause cause = diagnosis->cause;
     const bool avoidable = (cause == Cause::kSharedConnection && is_kernel(step)) ||

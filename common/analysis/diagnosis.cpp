@@ -89,6 +89,10 @@ std::vector<Hop> by_the_first_wait(const Recording& recording, const std::vector
 
 }  // namespace
 
+Diagnosis unexplained(const std::string& what, Line line) {
+  return {Cause::kUnknown, line, fmt::format("The trace does not show what {} waited for.", what)};
+}
+
 Cause cause_of_wait(const Call& call) {
   const Action action = call.request.action;
   if (action == Action::kCopy) return call.synchronous ? Cause::kHostSync : Cause::kPageableCopy;
@@ -164,8 +168,7 @@ Diagnosis explain_absence(const Recording& recording, std::span<const int> resid
     if (auto diagnosis = explain_late_issue(recording, residents.front(), late)) return *diagnosis;
   }
   return Holds(recording).explain(late).value_or(
-      Diagnosis{Cause::kUnknown, recording.line_of(late),
-                fmt::format("The trace does not show what {} waited for.", recording.label(late))});
+      unexplained(recording.label(late), recording.line_of(late)));
 }
 
 }  // namespace overlap

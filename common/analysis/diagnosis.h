@@ -22,6 +22,9 @@ struct Diagnosis {
   int culprit = kNone;  // The step that did the holding.
 };
 
+// For work that started late, with no evidence of why.
+Diagnosis unexplained(const std::string& what, Line line = {});
+
 // The cause, if it was this call that kept the host waiting.
 Cause cause_of_wait(const Call& call);
 

@@ -84,7 +84,7 @@ Diagnosis explain_absence(const Recording& recording,
   const std::vector<int> launches = launches_by_student(recording);
   const std::string& name = recording.trace().jobs[late.job].name;
   if (launches.empty() || !waited_with_room(recording, residents, late)) {
-    return {Cause::kUnknown, {}, fmt::format("The trace does not show what {} waited for.", name)};
+    return unexplained(name);
   }
   const bool starts_early = recording.call_of(launches.back()).request.starts_early;
   const std::vector<Hop> path = path_between(recording, launches.front(), launches.back());

@@ -85,7 +85,7 @@ const Recording& recorded(const std::string& scenario) {
 
 const Execution& execution_of(const Recording& recording, std::string_view job) {
   const auto& executions = recording.executions_of(recording.job(job));
-  if (executions.empty()) CLAIM(failed(Cause::kMissingWork, fmt::format("{} never ran.", job)));
+  if (executions.empty()) CLAIM(never_ran(recording, recording.job(job)));
   return *executions.front();
 }
 

@@ -14,7 +14,7 @@ namespace overlap {
 
 // ---- The work is right -------------------------------------------------------------------------
 
-// The scenario reached its end, none of the student's CUDA calls failed, and no record was lost.
+// The scenario reached its end, no CUDA call failed, and no record was lost.
 Finding ran_cleanly(const Recording& recording);
 
 // Every job ran as often as it should, on the course's kernels, with its own grid, and in step with

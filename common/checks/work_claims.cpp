@@ -28,6 +28,10 @@ Finding blame(const Call& call) {
   if (call.error == "cudaErrorDevicesUnavailable" || call.error == "cudaErrorECCUncorrectable") {
     return {Status::kInconclusive, fmt::format("The GPU itself failed, with {}.", call.error)};
   }
+  if (call.error == "cudaErrorMemoryAllocation" && !call.by_student) {
+    return {Status::kInconclusive,
+            fmt::format("The scenario's own {} found no room. Is the GPU full?", call.name)};
+  }
   if (kernel_fault) {
     return failed(Cause::kCudaError, fmt::format("A kernel faulted with {}.", call.error),
                   call.line, fmt::format("{} was the first call to report it.", name));

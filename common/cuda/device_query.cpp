@@ -12,12 +12,6 @@
 namespace overlap {
 namespace {
 
-constexpr int kOldestCapability = 75;
-
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
 int driver_version() {
   int version = 0;
   cudaDriverGetVersion(&version);  // Zero if there is no driver.
@@ -48,7 +42,7 @@ void describe_gpu(Device& device) {
   device.name = properties.name;
   device.major = attribute(cudaDevAttrComputeCapabilityMajor);
   device.minor = attribute(cudaDevAttrComputeCapabilityMinor);
-  if (device.major * 10 + device.minor < kOldestCapability) {
+  if (capability_of(device) < kOldestCapability) {
     throw NoUsableGpu(fmt::format("{} is too old: it has compute capability {}.{}, not 7.5 or more",
                                   device.name, device.major, device.minor),
                       false);
@@ -79,7 +73,7 @@ void require_gpu() {
     throw NoUsableGpu(
         fmt::format("the NVIDIA driver is too old: it supports CUDA {}, and the toolkit is CUDA {}."
                     " Update the driver, or build with an older toolkit",
-                    version_text(driver_version()), version_text(CUDART_VERSION)),
+                    cuda_version_text(driver_version()), cuda_version_text(CUDART_VERSION)),
         false);
   }
   if (status == cudaErrorNoDevice) {

@@ -8,8 +8,8 @@
 //  5. A resident block stays until it ends. Its room is refilled at once, without a wait for other
 //     blocks that are about to end.
 //  6. The blocks of a wave do not end quite together, so the first room to be freed is filled
-//  first.
-//     SMs differ a little, and after a kernel's first wave an SM starts its blocks one at a time.
+//     first. SMs differ a little, and after a kernel's first wave an SM starts its blocks one at a
+//     time.
 #pragma once
 
 #include <functional>

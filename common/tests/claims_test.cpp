@@ -65,3 +65,14 @@ TEST_CASE("lost records are never a pass") {
   program.trace.dropped_records = 3;
   CHECK(ran_cleanly(*program.recording()).status == Status::kInconclusive);
 }
+
+TEST_CASE("a GPU with no room for the scenario's own memory fails nobody") {
+  for (const bool by_student : {false, true}) {
+    TraceBuilder program;
+    Call& call = program.trace.calls.emplace_back(Call{.name = "cudaMalloc"});
+    call.error = "cudaErrorMemoryAllocation";
+    call.by_student = by_student;
+    CHECK(ran_cleanly(*program.recording()).status ==
+          (by_student ? Status::kFail : Status::kInconclusive));
+  }
+}

@@ -88,7 +88,7 @@ std::string time_text(Nanos time) {
 std::string place_text(const Trace& trace, Line line) {
   if (!line) return {};
   const bool named = line.file >= 0 && line.file < std::ssize(trace.files);
-  return fmt::format("{}:{}", named ? trace.files[line.file] : "line ", line.number);
+  return fmt::format("{}{}", named ? trace.files[line.file] + ':' : "line ", line.number);
 }
 
 std::vector<std::pair<int, int>> crossing_dependencies(const Recording& recording,

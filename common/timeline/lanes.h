@@ -26,7 +26,7 @@ std::string kind_of(std::string label);
 // False for the calls with which a scenario sets its task up.
 bool is_programs_own(const Trace& trace, const Call& call);
 
-// For instance "264 blocks of 256 threads", or "4096 bytes".
+// A kernel's grid and resources, or the bytes of a copy.
 std::string operation_size(const Operation& operation);
 
 // For instance "1.25 ms".

@@ -29,6 +29,16 @@ struct Device {
   [[nodiscard]] bool modelled() const { return kind == "model"; }
 };
 
+inline constexpr int kOldestCapability = 75;
+
+// 90 for compute capability 9.0.
+inline int capability_of(const Device& device) { return device.major * 10 + device.minor; }
+
+// "12.4" for 12040.
+inline std::string cuda_version_text(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
+
 // A sentence on where a result comes from. A modelled run is never called observed.
 inline std::string provenance(const Device& device) {
   return device.modelled() ? "Modelled, not observed: no GPU ran this. " + device.name + '.'

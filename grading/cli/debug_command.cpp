@@ -47,9 +47,9 @@ int debug_command(const DebugOptions& options) {
   std::vector<std::string> words = tool_words(options, device);
 
   const fs::path file = options.file.empty() ? lab.student_file() : options.file;
-  const Compiled compiled =
-      compile(lab, read_source(file),
-              {capability_of(device), {"-g", options.tool == "cuda-gdb" ? "-G" : "-lineinfo"}});
+  const Compiled compiled = compile(
+      lab, read_source(file),
+      {capability_to_compile_for(device), {"-g", options.tool == "cuda-gdb" ? "-G" : "-lineinfo"}});
   if (compiled.failure) {
     fmt::print("{}{}\n", printable(compiled.messages), compiled.failure->message);
     return 1;

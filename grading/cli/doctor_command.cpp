@@ -80,8 +80,8 @@ void examine_gpu(Checkup& checkup) {
   try {
     Runner runner({.device = "gpu"});
     const Device device = runner.device();
-    checkup.fine("driver", fmt::format("It supports CUDA {}.{}.", device.driver_version / 1000,
-                                       device.driver_version % 1000 / 10));
+    checkup.fine("driver",
+                 fmt::format("It supports CUDA {}.", cuda_version_text(device.driver_version)));
     checkup.fine("GPU", fmt::format("{}: compute capability {}.{}, {} SMs.", device.name,
                                     device.major, device.minor, device.sm_count));
     if (device.drives_a_display) {

@@ -27,6 +27,8 @@ class FolderLock {
   int descriptor_;
 };
 
+fs::path progress_file() { return layout().state / "progress.json"; }
+
 }  // namespace
 
 constexpr int kProgressVersion = 1;
@@ -37,9 +39,8 @@ void fields(TaskProgress& task, auto& visit) {
   visit("hints_shown", task.hints_shown, 0);
 }
 
-fs::path Progress::default_file() { return layout().state / "progress.json"; }
-
-Progress Progress::load(const fs::path& file) {
+Progress Progress::load() {
+  const fs::path file = progress_file();
   Progress progress;
   if (!fs::exists(file)) return progress;
   try {
@@ -53,17 +54,14 @@ Progress Progress::load(const fs::path& file) {
   return progress;
 }
 
-void Progress::save(const fs::path& file) const {
-  write_file(file, json_text({{"version", kProgressVersion}, {"tasks", tasks}}, 2) + '\n');
-}
-
 void Progress::update(const std::function<void(Progress&)>& change) {
   std::error_code reported_by_the_write;
   fs::create_directories(layout().state, reported_by_the_write);
   const FolderLock lock(layout().state);
   Progress progress = load();
   change(progress);
-  progress.save();
+  write_file(progress_file(),
+             json_text({{"version", kProgressVersion}, {"tasks", progress.tasks}}, 2) + '\n');
 }
 
 }  // namespace overlap

@@ -23,14 +23,11 @@ struct TaskProgress {
 struct Progress {
   std::map<std::string, TaskProgress> tasks;
 
-  // All throw SetupError. A missing file is a fresh start.
-  static Progress load(const fs::path& file = default_file());
-  void save(const fs::path& file = default_file()) const;
+  // Both throw SetupError. A missing file is a fresh start.
+  static Progress load();
 
   // Loads, changes and saves, in turn with any other command that does so.
   static void update(const std::function<void(Progress&)>& change);
-
-  static fs::path default_file();
 };
 
 }  // namespace overlap

@@ -102,9 +102,9 @@ std::string report_text(const LabResult& lab, const ReportContext& context) {
   if (!lab.compiler_messages.empty())
     text += prefixed(renamed(first_lines(lab.compiler_messages), context), "") + '\n';
   if (const Finding* failure = whole_file_failure(lab)) {
-    text += fmt::format("{}  {} No task could run.\n      Read: docs/causes.md#{}\n",
+    text += fmt::format("{}  {} No task could run.\n      Read: {}/causes.md#{}\n",
                         badge(Status::kFail), printable(renamed(failure->message, context)),
-                        name_of(failure->cause));
+                        context.docs.string(), name_of(failure->cause));
   } else {
     for (const TaskResult& task : lab.tasks) text += task_text(lab, task, context);
   }

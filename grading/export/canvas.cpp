@@ -107,13 +107,15 @@ class CanvasFiller {
   std::vector<std::string> left_out_;
 };
 
-Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, bool may_be_behind) {
+Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan,
+            bool may_be_behind) {
   const auto in_use = [&](std::size_t lab) { return is_in_use(record, lab); };
   std::erase_if(plan.columns, [&](const CanvasColumn& column) {
     return std::ranges::none_of(column.labs, in_use);
   });
   Upload upload;
-  if (!plan.columns.empty()) CanvasFiller(gradebook, record, plan.columns, may_be_behind).fill(upload);
+  if (!plan.columns.empty())
+    CanvasFiller(gradebook, record, plan.columns, may_be_behind).fill(upload);
   for (const auto& [lab, why] : plan.unplaced) {
     if (!in_use(lab)) continue;
     upload.notes.push_back(fmt::format("lab {} is left out: {}", record.labs[lab].id, why));
@@ -125,7 +127,8 @@ Upload fill(const Table& gradebook, const ClassRecord& record, CanvasPlan plan, 
 
 Upload fill_canvas_gradebook(const Table& gradebook, const ClassRecord& record,
                              const ColumnChoices& choices, bool may_be_behind) {
-  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices), may_be_behind);
+  return fill(gradebook, record, plan_canvas_columns(gradebook, record.labs, choices),
+              may_be_behind);
 }
 
 Upload new_canvas_gradebook(const ClassRecord& record, bool may_be_behind) {

@@ -29,6 +29,6 @@ std::vector<std::string> write_exports(const ClassRecord& record, const ExportOp
 
 // Removes the files that are meant for upload. Call it before a result changes, so that a run that
 // is cut short leaves none with old grades. Throws SetupError if one of them is the roster.
-void withdraw_gradebooks(const fs::path& folder, const ExportOptions& options = {});
+void withdraw_gradebooks(const fs::path& folder, const ExportOptions& options);
 
 }  // namespace overlap

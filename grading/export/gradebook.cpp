@@ -102,14 +102,17 @@ void StudentFinder::note_those_left_out(const std::vector<std::size_t>& labs,
   notes.push_back("no row is theirs, so enter these grades by hand: " + some_of(keys) + '.');
 }
 
-void ReplacedGrades::compare(const std::string& name, const std::string& before, const std::string& grade) {
+void ReplacedGrades::compare(const std::string& name, const std::string& before,
+                             const std::string& grade) {
   if (grade.empty() || before.empty() || parse_points(before) == parse_points(grade)) return;
   cells_.push_back(fmt::format("{} ({})", name, before));
 }
 
 void ReplacedGrades::add_note(std::vector<std::string>& notes) const {
   if (cells_.empty()) return;
-  notes.push_back(fmt::format("these grades in the gradebook will change: {}. To keep one, add it to overrides.csv.", some_of(cells_)));
+  notes.push_back(fmt::format(
+      "these grades in the gradebook will change: {}. To keep one, add it to overrides.csv.",
+      some_of(cells_)));
 }
 
 std::vector<Row> grade_rows(const ClassRecord& record) {

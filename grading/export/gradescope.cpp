@@ -45,7 +45,7 @@ Json test_of(const LabRecord& lab, const TaskResult& task, const Device& device)
 }
 
 std::string overview(const StudentRecord& student, const Device& device) {
-  std::string text = student.labs.empty() ? "" : provenance(device) + '\n';
+  std::string text = provenance(device) + '\n';
   for (const std::string& note : student.notes) text += note + '\n';
   for (const LabRecord& lab : student.labs) {
     const int skipped = lab.result.count(Status::kSkipped);

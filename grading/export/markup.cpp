@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/timeline/svg.h"
+#include "common/timeline/escape.h"
 
 namespace overlap {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/timeline/svg.h"
+#include "common/timeline/escape.h"
 #include "grading/export/moodle_labs.h"
 #include "grading/export/standing.h"
 #include "grading/intake/text.h"
@@ -64,7 +64,8 @@ std::string comment_on(const StudentRecord& student, const std::vector<std::size
 }
 
 // Takes the place of an earlier comment of ours, and keeps what people wrote around that.
-std::string with_comment(const std::string& cell, const std::string& comment, const Device& device) {
+std::string with_comment(const std::string& cell, const std::string& comment,
+                         const Device& device) {
   const std::string last_sentence = escaped(provenance(device));
   const std::size_t end = cell.rfind(last_sentence);
   const std::size_t start = end == std::string::npos ? end : cell.rfind(kCommentStart, end);
@@ -92,7 +93,8 @@ bool is_moodle_worksheet(const Table& table) {
          (header.back().ends_with(')') || header[header.size() - 2].ends_with(')'));
 }
 
-void check_moodle_choices(const Table& worksheet, const std::vector<Lab>& labs, const ColumnChoices& choices) {
+void check_moodle_choices(const Table& worksheet, const std::vector<Lab>& labs,
+                          const ColumnChoices& choices) {
   const auto columns = find_columns(worksheet);
   const std::string grade = columns ? worksheet.header[columns->grade] : "Grade";
   for (const auto& [lab, title] : choices) {
@@ -114,7 +116,8 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
         "the worksheet has no Grade with a Maximum Grade beside it. Give the assignment points "
         "and not a scale, and download the worksheet again");
   }
-  const std::vector<std::size_t> labs = labs_of_worksheet(participants_of(worksheet), record, choices);
+  const std::vector<std::size_t> labs =
+      labs_of_worksheet(participants_of(worksheet), record, choices);
   if (labs.empty()) return {};
 
   const std::size_t identifier = identifier_column(worksheet);
@@ -155,7 +158,8 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
   for (const std::size_t lab : labs_in_use(record)) {
     if (std::ranges::count(labs, lab) > 0) continue;
     upload.notes.push_back(
-        fmt::format("lab {} is left out, as {}.", record.labs[lab].id, choices.empty() ? "another assignment's" : "--column does not name it"));
+        fmt::format("lab {} is left out, as {}.", record.labs[lab].id,
+                    choices.empty() ? "another assignment's" : "--column does not name it"));
   }
   if (!partial.empty()) {
     upload.notes.push_back(fmt::format(

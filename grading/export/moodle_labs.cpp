@@ -45,7 +45,8 @@ bool came_together(const ClassRecord& record, std::size_t one, std::size_t other
     const auto found = record.assignments.find(record.labs[lab].id);
     return found == record.assignments.end() ? 0 : found->second;
   };
-  return assignment(one) == assignment(other) && intersect(batches_of(record, one), batches_of(record, other));
+  return assignment(one) == assignment(other) &&
+         intersect(batches_of(record, one), batches_of(record, other));
 }
 
 }  // namespace
@@ -54,10 +55,12 @@ std::string number_at_end(std::string_view text) {
   return std::string(text.substr(text.find_last_not_of("0123456789") + 1));
 }
 
-std::vector<std::size_t> labs_of_worksheet(const Texts& participants, const ClassRecord& record, const ColumnChoices& choices) {
+std::vector<std::size_t> labs_of_worksheet(const Texts& participants, const ClassRecord& record,
+                                           const ColumnChoices& choices) {
   std::vector<std::size_t> labs;
   for (std::size_t lab = 0; lab < record.labs.size(); ++lab) {
-    if (choices.empty() ? intersect(senders_numbers(record, lab), participants) : choices.contains(record.labs[lab].id)) {
+    if (choices.empty() ? intersect(senders_numbers(record, lab), participants)
+                        : choices.contains(record.labs[lab].id)) {
       labs.push_back(lab);
     }
   }
@@ -68,12 +71,15 @@ std::vector<std::size_t> labs_of_worksheet(const Texts& participants, const Clas
   for (const std::size_t lab : in_use) {
     if (senders_numbers(record, lab).empty()) labs.push_back(lab);
   }
-  const auto came_with_the_first = [&](std::size_t lab) { return came_together(record, labs.front(), lab); };
+  const auto came_with_the_first = [&](std::size_t lab) {
+    return came_together(record, labs.front(), lab);
+  };
   if (!labs.empty() && std::ranges::all_of(labs, came_with_the_first)) return labs;
-  throw SetupError(fmt::format(
-      "{}. Name this worksheet's labs with `regrade --column LAB=Grade`",
-      labs.empty() ? "every lab came with the download of another assignment"
-                   : "labs " + sum_text(record, labs) + " did not come together, and nothing shows whose they are"));
+  throw SetupError(
+      fmt::format("{}. Name this worksheet's labs with `regrade --column LAB=Grade`",
+                  labs.empty() ? "every lab came with the download of another assignment"
+                               : "labs " + sum_text(record, labs) +
+                                     " did not come together, and nothing shows whose they are"));
 }
 
 }  // namespace overlap

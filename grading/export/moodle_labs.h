@@ -11,6 +11,7 @@ namespace overlap {
 std::string number_at_end(std::string_view text);
 
 // `participants` are the worksheet's numbers. Throws SetupError if only --column can tell.
-std::vector<std::size_t> labs_of_worksheet(const std::set<std::string>& participants, const ClassRecord& record, const ColumnChoices& choices);
+std::vector<std::size_t> labs_of_worksheet(const std::set<std::string>& participants,
+                                           const ClassRecord& record, const ColumnChoices& choices);
 
 }  // namespace overlap

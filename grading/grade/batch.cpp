@@ -70,14 +70,14 @@ Batch batch_of(const Store& store, const fs::path& submissions, bool late, const
 }
 
 bool is_untouched_starter(const HandIn& hand_in) {
-  return hand_in.problem.empty() &&
-         same_text(read_file(hand_in.source), read_file(find_lab(hand_in.lab).starter()));
+  return hand_in.problem.empty() && is_starter(find_lab(hand_in.lab), read_file(hand_in.source));
 }
 
 void merge(const Store& store, const Batch& batch, const Delivery& delivery,
            const std::vector<std::string>& earlier_notes) {
   const std::string& key = delivery.student.key;
   std::vector<std::string> notes = earlier_notes;
+  std::erase_if(notes, [&](const std::string& text) { return delivery.settles(text); });
   const auto note = [&notes](const std::string& text) {
     if (std::ranges::find(notes, text) == notes.end()) notes.push_back(text);
   };

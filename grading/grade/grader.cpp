@@ -88,8 +88,6 @@ GradedRun run_from(Job& job, const Device& device) {
   } else {
     run.result = std::move(result);
   }
-  // What the model cannot run, it never will.
-  run.worth_retrying = !device.modelled() && run.result.count(Status::kInconclusive) > 0;
   return run;
 }
 
@@ -102,9 +100,9 @@ void grade_student(const Store& store, const Order& order, const Station& first,
   }
   const auto compile_one = [&](std::size_t i) {
     Job& job = jobs[i];
-    job.compiled =
-        compile(job.errand.lab, read_file(job.errand.attempt.source()),
-                {.capability = capability_of(first.device), .isolation = first.isolation});
+    job.compiled = compile(
+        job.errand.lab, read_file(job.errand.attempt.source()),
+        {.capability = capability_to_compile_for(first.device), .isolation = first.isolation});
     if (job.compiled.failure && job.errand.kept) {
       job.errand = {find_lab(job.errand.lab.id), job.errand.attempt};  // It fails as a whole now.
     }

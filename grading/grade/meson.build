@@ -6,6 +6,7 @@ grade_sources = files(
   '../records/store.cpp',
   '../sandbox/bubblewrap.cpp',
   '../sandbox/other_user.cpp',
+  'admission.cpp',
   'batch.cpp',
   'grade.cpp',
   'grader.cpp',

@@ -14,7 +14,8 @@ std::optional<Errand> errand_for(const Lab& lab, const Attempt& attempt, int lea
   }
   std::vector<std::string> tasks = stale_tasks(lab, run->revision, run->device);
   for (const TaskResult& task : run->result.tasks) {
-    if (run->worth_retrying && task.finding.status == Status::kInconclusive)
+    // What the model cannot run, it never will.
+    if (!run->device.modelled() && task.finding.status == Status::kInconclusive)
       tasks.push_back(task.id);
   }
   Errand errand{lab, attempt};
@@ -38,6 +39,21 @@ Order make_order(const Store& store, const std::string& student, const std::vect
     order.labs[lab.id] = run ? run->number + 1 : 1;
   }
   return order;
+}
+
+void add_modelled_work(const Store& store, std::vector<Order>& orders) {
+  const std::vector<std::string> labs = store.course().labs;
+  for (const StudentRecord& record : store.students()) {
+    const std::string& key = record.student.key;
+    for (const std::string& lab : labs) {
+      const std::vector<Attempt> attempts = store.attempts(key, lab);
+      const auto run = attempts.empty() ? std::nullopt : last_run(attempts.back());
+      if (!run || !run->device.modelled()) continue;
+      const auto order = std::ranges::find(orders, key, &Order::student);
+      (order == orders.end() ? orders.emplace_back(Order{key}) : *order).labs[lab] =
+          run->number + 1;
+    }
+  }
 }
 
 std::vector<Errand> errands_of(const Store& store, const Order& order,

@@ -23,6 +23,9 @@ struct Errand {
 Order make_order(const Store& store, const std::string& student, const std::vector<Lab>& labs,
                  bool again);
 
+// When a class moves from the model to a GPU, all of it does: adds whatever was last run there.
+void add_modelled_work(const Store& store, std::vector<Order>& orders);
+
 // `device` is the class's, if that is known yet.
 std::vector<Errand> errands_of(const Store& store, const Order& order,
                                const std::optional<Device>& device);

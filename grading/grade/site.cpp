@@ -5,10 +5,6 @@
 
 namespace overlap {
 
-bool moves_to_a_gpu(const Course& course, const DeviceChoice& choice) {
-  return course.device && course.device->modelled() && choice.device == "gpu";
-}
-
 std::vector<Station> set_up_site(const Store& store, const GradeOptions& options) {
   const Isolation isolation =
       options.as_user.empty()
@@ -17,7 +13,9 @@ std::vector<Station> set_up_site(const Store& store, const GradeOptions& options
   std::vector<Station> stations = find_stations(options.device, isolation);
   Course course = store.course();
   const Device& device = stations.front().device;
-  if (course.device && !moves_to_a_gpu(course, options.device)) {
+  const bool moves_to_gpu =
+      course.device && course.device->modelled() && options.device.device == "gpu";
+  if (course.device && !moves_to_gpu) {
     require_comparable(*course.device, device);
   } else {
     course.device = device;

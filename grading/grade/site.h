@@ -7,9 +7,6 @@
 
 namespace overlap {
 
-// Whether a class that was graded on the model is now to be graded on a GPU.
-bool moves_to_a_gpu(const Course& course, const DeviceChoice& choice);
-
 // Tries out the isolation and the devices, and notes the class's device if it has none yet. Throws
 // SetupError if they will not do.
 std::vector<Station> set_up_site(const Store& store, const GradeOptions& options);

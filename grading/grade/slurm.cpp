@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "common/trace/json_fields.h"
@@ -60,12 +61,13 @@ Command sbatch_command(const fs::path& folder, const Plan& plan, const SlurmOpti
     words.emplace_back("--gres=gpu:1");
   }
   words.insert(words.end(), options.sbatch.begin(), options.sbatch.end());
-  words.insert(words.end(),
-               {"--parsable", "--wait", "--nodes=1", "--ntasks=1", "--chdir=" + folder.string(),
-                "--output=task-%a.log", "--open-mode=append",
-                fmt::format("--array=0-{}{}", plan.tasks - 1,
-                            options.throttle > 0 ? fmt::format("%{}", options.throttle) : ""),
-                folder / "task.sh", fs::canonical("/proc/self/exe"), folder / "plan.json"});
+  words.insert(
+      words.end(),
+      {"--parsable", "--wait", "--nodes=1", "--ntasks=1",
+       "--chdir=" + fs::canonical(folder).string(), "--output=task-%a.log", "--open-mode=append",
+       fmt::format("--array=0-{}{}", plan.tasks - 1,
+                   options.throttle > 0 ? fmt::format("%{}", options.throttle) : ""),
+       folder / "task.sh", fs::canonical("/proc/self/exe"), folder / "plan.json"});
   command.environment.erase("CUDA_VISIBLE_DEVICES");  // It is this machine's.
   return command;
 }
@@ -129,6 +131,19 @@ void require_slurm(const SlurmOptions& options) {
   if (has_option(options, {"--array", "-a"})) {
     throw SetupError("Overlap makes the array itself: use --tasks and --throttle");
   }
+}
+
+void await_earlier_jobs(const Store& store) {
+  const Command squeue{find_program("squeue"), {"--noheader", "--format=%Z"}};
+  if (squeue.program.empty() || !fs::exists(store.folder() / "slurm")) return;
+  const auto is_queued = [&] {
+    const std::string folders = run_to_end(squeue, std::chrono::minutes(1)).output;
+    return folders.find(fs::canonical(store.folder()) / "slurm/job-") != std::string::npos;
+  };
+  if (!is_queued()) return;
+  fmt::print("Waiting for an earlier Slurm job, which is still grading this class.\n");
+  std::fflush(stdout);
+  while (is_queued()) std::this_thread::sleep_for(std::chrono::seconds(5));
 }
 
 void carry_out_on_slurm(const Store& store, const std::vector<Order>& orders,

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "grading/runner/errors.h"
+#include "grading/runner/lab_files.h"
 #include "grading/runner/layout.h"
 
 namespace overlap {
@@ -21,6 +22,13 @@ std::string own_file(const char* name) {
 
 std::vector<std::string> allow_list(const std::vector<Lab>& labs) {
   std::vector<std::string> patterns;
+  for (const Lab& lab : labs) {
+    for (const char* source : {"checks.cpp", "scenarios.cpp"}) {
+      for (const fs::path& header : headers_beside(lab.folder() / source)) {
+        patterns.push_back(header.lexically_relative(layout().source));
+      }
+    }
+  }
   std::istringstream lines(own_file("files.txt"));
   for (std::string line; std::getline(lines >> std::ws, line);) {
     line.erase(line.find_last_not_of(" \t\r") + 1);

@@ -11,9 +11,12 @@ namespace overlap {
 
 Ledger read_ledger(const fs::path& handout) {
   const fs::path file = handout / kHandoutMark;
+  return fs::exists(file) ? parse_ledger(read_file(file), file) : Ledger{};
+}
+
+Ledger parse_ledger(const std::string& text, const fs::path& file) {
   Ledger ledger;
-  if (!fs::exists(file)) return ledger;
-  std::istringstream lines(read_file(file));
+  std::istringstream lines(text);
   for (std::string print, path; lines >> print && std::getline(lines >> std::ws, path);) {
     if (print == "#") continue;
     if (print.find_first_not_of("0123456789abcdef") != std::string::npos || path.starts_with('/') ||

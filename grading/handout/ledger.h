@@ -15,6 +15,7 @@ using Ledger = std::map<std::string, std::string>;
 // Empty if the folder has none. Throws SetupError if it is damaged.
 Ledger read_ledger(const fs::path& handout);
 
+Ledger parse_ledger(const std::string& text, const fs::path& file);
 std::string ledger_text(const Ledger& ledger);
 
 }  // namespace overlap

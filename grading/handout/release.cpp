@@ -9,6 +9,7 @@
 #include "grading/handout/repository.h"
 #include "grading/runner/errors.h"
 #include "grading/runner/fingerprint.h"
+#include "grading/runner/lab_files.h"
 #include "grading/runner/layout.h"
 
 namespace overlap {
@@ -139,7 +140,10 @@ void carry_out(const Plan& plan, const fs::path& folder) {
 
 int release_command(const fs::path& folder, const std::vector<std::string>& labs) {
   require_new_or_handout(folder);
-  const Ledger ledger = read_ledger(folder);
+  const Repository repository(folder);
+  Ledger ledger = read_ledger(folder);
+  // A release whose commit failed has forgotten the files that it withdrew.
+  ledger.merge(parse_ledger(repository.committed(kHandoutMark), folder / kHandoutMark));
   std::vector<Lab> released = released_labs(ledger);
   std::vector<Lab> added = labs.empty() && !released.empty() ? released : find_labs(labs);
   std::erase_if(added, [&](const Lab& lab) { return ledger.contains(lab_file(lab, "lab.yaml")); });
@@ -148,8 +152,8 @@ int release_command(const fs::path& folder, const std::vector<std::string>& labs
   std::ranges::sort(released, {}, &Lab::name);
   const Plan plan = plan_release(folder, ledger, released);
 
+  for (const Lab& lab : released) remember_starter(lab);
   fs::create_directories(folder);
-  const Repository repository(folder);
   if (!repository.exists()) repository.create();
   carry_out(plan, folder);
   const std::string subject =

@@ -42,6 +42,12 @@ bool Repository::has_commits() const {
   return exists() && !git(folder_, {"rev-list", "--all", "--max-count=1"}).empty();
 }
 
+std::string Repository::committed(const std::string& path) const {
+  if (!exists()) return "";
+  const Finished shown = try_git(folder_, {"cat-file", "blob", "HEAD:" + path});
+  return shown.status == 0 ? shown.output : "";
+}
+
 void Repository::create() const { git(folder_, {"init", "--quiet", "--initial-branch=main"}); }
 
 std::size_t Repository::commit(const Words& paths, const std::string& message) const {

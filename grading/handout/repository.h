@@ -15,6 +15,8 @@ class Repository {
 
   [[nodiscard]] bool exists() const { return fs::exists(folder_ / ".git"); }
   [[nodiscard]] bool has_commits() const;
+  // The file as the last commit has it. Empty if there is none.
+  [[nodiscard]] std::string committed(const std::string& path) const;
   void create() const;
 
   // Commits these files as they now are, present or deleted, and no others. Returns how many of

@@ -109,9 +109,8 @@ class Chooser {
       return item.lab_by_place == 0 || item.lab_by_place == number;
     });
     if (sources.size() + (obstacle == unusable_.end() ? 0 : 1) > 1) {
-      const std::string starter = read_file(lab.starter());
       drop(sources, "it is the unchanged starter",
-           [&](const Source* source) { return same_text(source->text, starter); });
+           [&](const Source* source) { return is_starter(lab, source->text); });
     }
     if (std::ranges::any_of(sources, [](const Source* source) { return source->item->in_place; })) {
       drop(sources, "the lab's folder has a lab.cu",
@@ -145,8 +144,7 @@ class Chooser {
     if (!delivery_.hand_ins.empty() || !delivery_.in_input) return;
     std::vector<std::string> seen = work.passed_over;
     for (const Source& source : sources_) seen.push_back(source.item->node.origin);
-    note("No file for these labs was found{}{}.", seen.empty() ? "" : " among ",
-         fmt::join(seen, ", "));
+    note("{}{}{}.", kNoFileFound, seen.empty() ? "" : " among ", fmt::join(seen, ", "));
   }
 
   void refuse(Item item, std::string problem) {

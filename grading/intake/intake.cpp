@@ -9,6 +9,7 @@
 #include "grading/intake/text.h"
 #include "grading/intake/work.h"
 #include "grading/runner/errors.h"
+#include "grading/runner/lab_files.h"
 
 namespace overlap {
 namespace {
@@ -66,7 +67,8 @@ Intake take_in(const IntakeRequest& request) {
 
   std::vector<Person> everyone = std::move(people).with_keys();
   for (std::size_t i = 0; i < everyone.size(); ++i) {
-    Delivery delivery{everyone[i].student, work_of.contains(i), {}, everyone[i].notes};
+    Delivery delivery{
+        everyone[i].student, work_of.contains(i), {}, everyone[i].notes, everyone[i].on_roster};
     if (auto work = work_of.extract(i)) {
       open_archives(work.mapped());
       choose_files(work.mapped(), request.labs, delivery);
@@ -81,9 +83,15 @@ Intake take_in(const IntakeRequest& request) {
 Intake take_in_roster(const fs::path& roster, const std::vector<Student>& known) {
   Intake intake;
   for (const Person& person : People(known, read_roster(roster)).with_keys()) {
-    intake.deliveries.push_back({.student = person.student, .notes = person.notes});
+    intake.deliveries.push_back(
+        {.student = person.student, .notes = person.notes, .on_roster = person.on_roster});
   }
   return intake;
+}
+
+bool is_starter(const Lab& lab, const std::string& text) {
+  return std::ranges::any_of(known_starters(lab),
+                             [&](const std::string& starter) { return same_text(text, starter); });
 }
 
 }  // namespace overlap

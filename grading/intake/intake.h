@@ -21,11 +21,21 @@ struct HandIn {
   std::string problem;
 };
 
+inline constexpr const char* kNotOnRoster = "This student could not be matched to the roster.";
+inline constexpr const char* kNoFileFound = "No file for these labs was found";
+
 struct Delivery {
   Student student;
   bool in_input = false;           // Otherwise they are only in the roster, or known from before.
   std::vector<HandIn> hand_ins;    // At most one for each lab, and none for a missing file.
   std::vector<std::string> notes;  // What was passed over, and why.
+  bool on_roster = false;
+
+  // Whether this delivery removes the cause of a note on an earlier one.
+  [[nodiscard]] bool settles(const std::string& note) const {
+    return (on_roster && note == kNotOnRoster) ||
+           (!hand_ins.empty() && note.starts_with(kNoFileFound));
+  }
 };
 
 struct IntakeRequest {
@@ -47,5 +57,8 @@ Intake take_in(const IntakeRequest& request);
 // The class with no submissions: those who are known, as the roster now describes them, and those
 // whom it adds. Throws SetupError.
 Intake take_in_roster(const fs::path& roster, const std::vector<Student>& known);
+
+// Whether the text is one of the lab's starters, with nothing changed.
+bool is_starter(const Lab& lab, const std::string& text);
 
 }  // namespace overlap

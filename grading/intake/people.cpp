@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "grading/intake/intake.h"
 #include "grading/intake/likeness.h"
 #include "grading/intake/text.h"
 
@@ -70,7 +71,9 @@ std::string safe_key(const std::string& text) {
 }
 
 People::People(const std::vector<Student>& known, const std::vector<Enrolment>& roster)
-    : has_roster_(!roster.empty()), roster_has_groups_(std::ranges::any_of(roster, [](const Enrolment& one) { return !one.group.empty(); })) {
+    : has_roster_(!roster.empty()),
+      roster_has_groups_(
+          std::ranges::any_of(roster, [](const Enrolment& one) { return !one.group.empty(); })) {
   for (const Student& student : known) {
     people_.push_back({.student = student});
     index(people_.size() - 1);
@@ -176,13 +179,14 @@ bool People::is_outsider(const Claim& claim, const std::vector<std::size_t>& gro
 
 void People::note_doubts(const Claim& claim, std::size_t person) {
   if (has_roster_ && !people_[person].on_roster) {
-    add_note(people_[person], "This student could not be matched to the roster.");
+    add_note(people_[person], kNotOnRoster);
   }
   if (!claim.student.canvas_id.empty() && !plain_words(claim.student.name).empty() &&
       !marked_like(by_mark_, claim, Evidence::kLooseName).contains(person)) {
     add_note(people_[person],
              fmt::format("Sent a file under the name {}, and it counts for nobody else. If that is "
-                         "a group, give a roster with a Group column.", claim.student.name));
+                         "a group, give a roster with a Group column.",
+                         claim.student.name));
   }
 }
 
@@ -201,7 +205,9 @@ std::vector<std::vector<std::size_t>> People::identify(const std::vector<Claim>&
       identities[i] = group->second;
       for (const std::size_t member : group->second) {
         if (roster_has_groups_) break;
-        add_note(people_[member], fmt::format("Gets the work of the group {}, as an earlier roster had it.", group->first));
+        add_note(people_[member],
+                 fmt::format("Gets the work of the group {}, as an earlier roster had it.",
+                             group->first));
       }
       continue;
     }

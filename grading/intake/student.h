@@ -17,7 +17,7 @@ struct Student {
   std::string canvas_id;
   std::string moodle_id;                   // The N of "Participant N".
   std::set<std::string> other_moodle_ids;  // Each of Moodle's assignments gives a new one.
-  std::string group;  // From the last roster that had groups.
+  std::string group;                       // From the last roster that had groups.
 
   bool operator==(const Student&) const = default;
 };

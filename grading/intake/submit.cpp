@@ -4,7 +4,7 @@
 
 #include "grading/cli/terminal.h"
 #include "grading/intake/file_names.h"
-#include "grading/intake/text.h"
+#include "grading/intake/intake.h"
 #include "grading/intake/zip.h"
 #include "grading/runner/errors.h"
 #include "grading/runner/first_line.h"
@@ -45,7 +45,7 @@ std::string remark_on(const Submission& submission, const Compiled& compiled) {
     return coloured(Colour::kRed,
                     fmt::format("does not compile: `overlap check {}` says why", lab.id));
   }
-  if (same_text(*submission.source, read_file(lab.starter()))) {
+  if (is_starter(lab, *submission.source)) {
     return coloured(Colour::kYellow, "is the unchanged starter");
   }
   return coloured(Colour::kGreen, "compiles");

@@ -71,7 +71,7 @@ struct ClassRecord {
   fs::path folder;
   Device device;
   std::vector<Lab> labs;
-  std::vector<StudentRecord> students;  // By key.
+  std::vector<StudentRecord> students;             // By key.
   std::map<std::string, std::size_t> assignments;  // As in Course.
 };
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "grading/runner/fingerprint.h"
+#include "grading/runner/lab_files.h"
 
 namespace overlap {
 namespace {
@@ -35,8 +36,10 @@ std::map<std::string, std::string> code_by_scenario(const std::string& source) {
 }
 
 Revision work_out(const Lab& lab) {
-  auto code = code_by_scenario(read_file(lab.folder() / "lab.h") + '\n' +
-                               read_file(lab.folder() / "scenarios.cpp"));
+  const fs::path scenarios = lab.folder() / "scenarios.cpp";
+  std::string source;
+  for (const fs::path& header : headers_beside(scenarios)) source += read_file(header) + '\n';
+  auto code = code_by_scenario(source + read_file(scenarios));
   Revision revision;
   std::string all = read_file(lab.checks_program());
   for (const Task& task : lab.tasks) {

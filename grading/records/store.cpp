@@ -67,6 +67,19 @@ void add_numbered(const fs::path& parent, const char* kind,
   }
 }
 
+// It will hold grades and solutions. A folder with other files in it is not ours to close.
+void make_private(const fs::path& folder) {
+  using fs::perms;
+  fs::create_directories(folder);
+  if (fs::is_empty(folder)) fs::permissions(folder, perms::owner_all);
+  if ((fs::status(folder).permissions() & (perms::group_all | perms::others_all)) == perms::none)
+    return;
+  throw SetupError(
+      fmt::format("{} has other files, and other users can read it. The results hold grades and "
+                  "solutions: choose a new folder.",
+                  folder.string()));
+}
+
 }  // namespace
 
 bool Store::exists() const { return fs::exists(folder_ / "class.json"); }
@@ -75,12 +88,13 @@ void Store::lock() const {
   if (fs::exists(folder_) && !fs::is_directory(folder_)) {
     throw SetupError(fmt::format("the results need a folder, and {} is a file", folder_.string()));
   }
-  for (const char* ours : {"grades.csv", "students", "summary.html", "junit.xml"}) {
+  for (const char* ours : {"grades.csv", "students", "summary.html", "junit.xml", "canvas.csv",
+                           "moodle.csv", "jplag"}) {
     if (exists() || !fs::exists(folder_ / ours)) continue;
     throw SetupError(fmt::format("{} has a {} that Overlap did not write. Choose another folder.",
                                  folder_.string(), ours));
   }
-  if (fs::create_directories(folder_)) fs::permissions(folder_, fs::perms::owner_all);
+  if (!exists()) make_private(folder_);
   const int descriptor = open(folder_.c_str(), O_RDONLY | O_CLOEXEC);
   // Some clusters' file systems have no locks, and then we go without.
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {

@@ -30,7 +30,6 @@ struct GradedRun {
   std::uint64_t seed = 0;
   Revision revision;
   bool compiled = false;
-  bool worth_retrying = false;  // It has inconclusive tasks that another run may settle.
   LabResult result;
 };
 

@@ -56,7 +56,6 @@ void fields(GradedRun& run, auto& visit) {
   visit("scenario_revisions", run.revision.scenarios);
   visit("device", run.device);
   visit("compiled", run.compiled);
-  visit("worth_retrying", run.worth_retrying, false);
   visit("compiler_messages", run.result.compiler_messages);
   visit("tasks", run.result.tasks);
 }

@@ -44,9 +44,12 @@ std::string course_stamp(const Lab& lab) {
   return stamp;
 }
 
+// A folder of our own, as $OVERLAP_CACHE may have other files too.
+fs::path entries() { return layout().cache / "overlap-libraries"; }
+
 void drop_the_oldest() {
   std::multimap<fs::file_time_type, fs::path> by_age;
-  for (const auto& entry : fs::directory_iterator(layout().cache)) {
+  for (const auto& entry : fs::directory_iterator(entries())) {
     by_age.emplace(entry.last_write_time(), entry);
   }
   while (by_age.size() > kMostEntries) fs::remove(by_age.extract(by_age.begin()).mapped());
@@ -57,7 +60,7 @@ void drop_the_oldest() {
 CacheEntry::CacheEntry(const Lab& lab, const std::string& source,
                        const std::vector<std::string>& recipe) {
   if (layout().cache.empty() || includes_an_unknown_file(source)) return;
-  file_ = layout().cache /
+  file_ = entries() /
           fingerprint(fmt::format("{}\n{}{}", fmt::join(recipe, " "), course_stamp(lab), source));
 }
 
@@ -75,8 +78,8 @@ std::optional<std::string> CacheEntry::fetch(const fs::path& library) const try 
 
 void CacheEntry::store(const fs::path& library, const std::string& messages) const try {
   if (file_.empty()) return;
-  fs::create_directories(layout().cache);
-  fs::permissions(layout().cache, fs::perms::owner_all);  // It can hold solutions.
+  fs::create_directories(entries());
+  fs::permissions(entries(), fs::perms::owner_all);  // It can hold solutions.
   write_file(file_, messages.substr(0, messages.find('\0')) + '\0' + read_file(library));
   drop_the_oldest();
 } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it only costs time.

@@ -68,6 +68,15 @@ void throw_if_our_fault(const Lab& lab, const CompileOptions& options, const fs:
   throw SetupError("nvcc cannot compile even the lab's starter:\n" + nvcc.output);
 }
 
+// Nor is a machine so busy that any file would run out of time.
+void throw_if_overloaded(const Lab& lab, CompileOptions options) {
+  options.limit = CompileOptions{}.limit / 3;
+  if (!compile(lab, control_for(lab), options).failure) return;
+  throw SetupError(
+      fmt::format("this machine is too busy: even the lab's starter does not compile in {} s",
+                  options.limit.count()));
+}
+
 }  // namespace
 
 Compiled compile(const Lab& lab, const std::string& source, const CompileOptions& options) {
@@ -94,6 +103,7 @@ Compiled compile(const Lab& lab, const std::string& source, const CompileOptions
   constexpr std::size_t kMostMessages = 32 << 10;
   compiled.messages = nvcc.output.substr(0, kMostMessages);
   if (nvcc.timed_out) {
+    if (!is_control) throw_if_overloaded(lab, options);
     compiled.failure = failed(
         Cause::kTimeout, fmt::format("lab.cu did not compile in {} s.", options.limit.count()));
   } else if (!nvcc.excess.empty()) {

@@ -17,10 +17,10 @@ struct Compiled {
   std::optional<Finding> failure;  // If there is no library.
 };
 
-inline constexpr int kOldestCapability = 75;
-
-// 90 for compute capability 9.0.
-inline int capability_of(const Device& device) { return device.major * 10 + device.minor; }
+// The model runs no machine code, so any will do. The oldest shows that the file suits every GPU.
+inline int capability_to_compile_for(const Device& device) {
+  return device.modelled() ? kOldestCapability : capability_of(device);
+}
 
 struct CompileOptions {
   int capability = 0;

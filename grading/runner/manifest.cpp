@@ -92,6 +92,7 @@ Task read_task(const YAML::Node& node, const Choices& environment) {
             .title = required(node, "title"),
             .points = required<int>(node, "points"),
             .hints = required<std::vector<std::string>>(node, "hints")};
+  if (task.hints.empty()) throw YAML::Exception(node.Mark(), "a task needs at least one hint");
   for (const auto& need : optional<std::vector<YAML::Node>>(node, "needs")) {
     task.needs.push_back(read_need(need));
   }

@@ -85,9 +85,8 @@ std::vector<Compiled> Runner::prepare(const std::vector<Submission>& submissions
   const int expected = memo.recall();
   std::future<std::vector<Compiled>> early;
   if (expected != 0) early = std::async(std::launch::async, compile_all, submissions, expected);
-  // The model runs no machine code, so any will do. The oldest shows that the file suits every GPU.
-  const int capability = device().modelled() ? kOldestCapability : capability_of(device());
-  if (capability == expected || (expected != 0 && device().modelled())) return early.get();
+  const int capability = capability_to_compile_for(device());
+  if (capability == expected) return early.get();
   memo.keep(capability);
   return compile_all(submissions, capability);
 }

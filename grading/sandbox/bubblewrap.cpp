@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "common/model/profile.h"
 #include "grading/runner/errors.h"
 #include "grading/runner/layout.h"
 #include "grading/sandbox/sandbox.h"
@@ -143,7 +144,7 @@ void drop_personal_variables(Environment& environment) {
                                           "TMPDIR"};
   std::erase_if(environment, [](const auto& variable) {
     const std::string& name = variable.first;
-    return !kept.contains(name) && !name.starts_with("CUDA_") && name != "OVERLAP_MODEL_PROFILE";
+    return !kept.contains(name) && !name.starts_with("CUDA_") && name != model::kProfileVariable;
   });
 }
 

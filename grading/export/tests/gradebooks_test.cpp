@@ -170,11 +170,13 @@ TEST_CASE("a grade in Moodle that changes is listed, and a remark after our comm
 TEST_CASE("in a worksheet, the e-mail address counts for more than the number") {
   SampleClass course = three_students();
   course.students[0].student.email = "ada@example.edu";
-  course.write("Identifier,Email address,Grade,Maximum Grade\n"
-               "Participant 501,,,50\n");
+  course.write(
+      "Identifier,Email address,Grade,Maximum Grade\n"
+      "Participant 501,,,50\n");
   CHECK(has(course.file("moodle.csv"), "501,,40,"));
-  course.write("Identifier,Email address,Grade,Maximum Grade\n"
-               "Participant 503,ada@example.edu,,50\n");
+  course.write(
+      "Identifier,Email address,Grade,Maximum Grade\n"
+      "Participant 503,ada@example.edu,,50\n");
   CHECK(has(course.file("moodle.csv"), "ada@example.edu,40,"));
 }
 
@@ -188,14 +190,16 @@ TEST_CASE("a worksheet is never given the labs of another assignment") {
   CHECK(has(course.write(kMoodle), "download of another assignment"));
   CHECK_FALSE(fs::exists(course.folder / "moodle.csv"));
 
-  course.hand_in(1, "f").attempts.back().origin = "lab3.zip/Team A_502_assignsubmission_file/lab.cu";
+  course.hand_in(1, "f").attempts.back().origin =
+      "lab3.zip/Team A_502_assignsubmission_file/lab.cu";
   course.write(kMoodle);
   CHECK(has(course.file("moodle.csv"), "501,Ada,0,"));
 
   earlier.origin = "lab1.zip/Team A_502_assignsubmission_file/lab.cu";
   CHECK(has(course.write(kMoodle), "did not come together"));
   CHECK_FALSE(fs::exists(course.folder / "moodle.csv"));
-  CHECK_THROWS_WITH_AS(course.write(kMoodle, {"5=Grade"}), Contains("not being graded"), SetupError);
+  CHECK_THROWS_WITH_AS(course.write(kMoodle, {"5=Grade"}), Contains("not being graded"),
+                       SetupError);
 }
 
 TEST_CASE("a translated worksheet is filled in too") {

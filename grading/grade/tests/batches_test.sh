@@ -72,6 +72,28 @@ test_a_lab_keeps_its_column_in_a_new_export() {
   grade 0 week1 --labs 1 --roster groups.csv && has results/canvas.csv 'Homework B'
 }
 
+test_the_results_are_private_and_displace_nothing() {
+  mistaken | hand_in week1 ada 01
+  mkdir -m 755 results && echo mine >results/canvas.csv
+  grade 2 week1 --labs 1 && has err canvas.csv && is results/canvas.csv mine
+  mv results/{canvas,mine}.csv
+  grade 2 week1 --labs 1 && has err 'other users can read it'
+  rm results/mine.csv
+  grade 0 week1 --labs 1
+  [[ $(stat -c %a results) == 700 ]] || fail "others can read the results"
+}
+
+test_a_note_goes_when_its_cause_has() {
+  mkdir -p week1/ada && echo essay >week1/ada/report.pdf
+  printf '%s\n' Login bo >roster.csv
+  grade 0 week1 --labs 1 --roster roster.csv
+  has results/students/ada/feedback.html 'No file for' && has results/summary.html 'not be matched'
+  mistaken | hand_in late ada 01
+  echo ada >>roster.csv
+  grade 0 late --roster roster.csv
+  lacks results/students/ada/feedback.html 'No file for' && lacks results/summary.html 'not be matched'
+}
+
 test_regrade_learns_who_is_who_from_a_roster() {
   printf '%s\n' 'Student,ID,SIS Login ID,Section,Lab 1 (1)' 'Points Possible,,,,100' \
     '"Park, Ada",11,ada,A,' '"Lind, Bo",12,bo,A,' >gradebook.csv

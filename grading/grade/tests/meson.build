@@ -9,9 +9,10 @@ foreach name, script : {
 endforeach
 
 test(
-  'the GPUs that a class may mix',
+  'the devices that a class is graded on',
   executable(
     'grade-tests',
+    'orders_test.cpp',
     'stations_test.cpp',
     dependencies: [class_tools, doctest_main],
     build_by_default: false,

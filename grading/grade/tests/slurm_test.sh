@@ -91,6 +91,22 @@ test_the_grades_are_a_local_runs_even_if_a_task_is_killed() {
   cmp results/grades.csv local/grades.csv || fail "the grades differ"
 }
 
+test_a_repeated_command_waits_for_the_first_job() {
+  mistaken | hand_in class ada 01
+  local grade=("$overlap" grade class --out results --labs 1 --device model --slurm -- --partition=teaching)
+  "${grade[@]}" --hold </dev/null >out 2>err &
+  await job_has_said 'Slurm job'
+  local job
+  job=$(awk '/^Slurm job/ { print $3; exit }' out)
+  kill "$!" && wait "$!"
+  "${grade[@]}" </dev/null >out 2>err &
+  await job_has_said 'Waiting for an earlier'
+  scontrol release "$job"
+  wait "$!" || fail "grade ended with status $?"
+  scores ada 8 && has_runs 1
+  [[ ! -e results/slurm/job-2 ]] || fail "it submitted a second job"
+}
+
 test_doctor_grades_a_solution_on_a_node() {
   expect 0 "$overlap" doctor --slurm --device model -- --partition=teaching
   has out 'Ready'

@@ -65,6 +65,10 @@ test_a_whole_term() {
   [[ $(grep -c ', lab 01: ' out) == 3 ]] || fail "not every changed score is listed"
   [[ $(grep -l '"late": true' results/students/*/result.json) == *cy* ]] || fail "only cy is late"
   grade 0 download && uploads 12 95,0 && uploads 13 90,0 && has_runs 6
+
+  # A new clone has lab 01's first starter, which must not take the place of the finished file.
+  mkdir clones && git clone -q release clones/ada
+  grade 0 clones && uploads 11 100,40 && has_runs 6
 }
 
 run_tests true

@@ -160,6 +160,30 @@ test_a_failed_commit_is_made_next_time() {
   is_clean
 }
 
+test_a_file_is_withdrawn_even_if_the_first_commit_fails() {
+  release --labs 01
+  rm course/examples/tiny_kernels.cu
+  ln -s /bin/false 'for students/.git/hooks/pre-commit'
+  expect 2 overlap handout 'for students'
+  rm 'for students/.git/hooks/pre-commit'
+  release
+  is_clean
+  git -C 'for students' ls-tree -r HEAD >files && lacks files tiny_kernels.cu
+}
+
+test_every_lab_has_the_files_that_it_includes() {
+  local file name found=0
+  echo '// my secret' >"course/$one/mine.h"
+  release
+  cd 'for students' || exit 2
+  while IFS=: read -r file name; do
+    name=${name#*\"} && name=${name%\"} && ((++found))
+    [[ -f $name || -f ${file%/*}/$name || $name == config.h ]] || fail "$file lacks $name"
+  done < <(grep -ro --include='*.cpp' --include='*.h' --include='*.cu' '^#include "[^"]*"' common grading labs)
+  ((found > 500)) || fail "only $found includes were looked at"
+  [[ ! -e $one/mine.h ]] || fail "a header that nothing includes was handed out"
+}
+
 test_commands_that_need_solutions_say_so() {
   release --labs 01
   ln -sfn '../for students' built/installed-source

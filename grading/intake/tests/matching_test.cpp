@@ -91,7 +91,8 @@ TEST_CASE("a roster that contradicts itself is refused, and a repeated row is no
 
 TEST_CASE("groups hold until a roster has others, and group work never goes astray in silence") {
   const fs::path first = folder_of({{"teama_4711_950_lab.cu", lab(1, "a")}});
-  const std::string gradebook = "Student,ID,SIS Login ID,Section\nAda,4711,ada,A\nBo,4712,bo,A\nCy,4713,cy,A\n";
+  const std::string gradebook =
+      "Student,ID,SIS Login ID,Section\nAda,4711,ada,A\nBo,4712,bo,A\nCy,4713,cy,A\n";
   const Intake ungrouped = intake_of(first, gradebook);
   CHECK(summary(ungrouped) == "ada 01=a, bo, cy");
   CHECK_SAYS(messages(ungrouped), "under the name teama");
@@ -103,7 +104,8 @@ TEST_CASE("groups hold until a roster has others, and group work never goes astr
 
   const fs::path from_outside = folder_of({{"teama_4713_951_lab.cu", lab(1, "c")}});
   CHECK(summary(intake_of(from_outside, gradebook, later)) == "ada, bo, cy 01=c");
-  CHECK(summary(intake_of(first, "Login,Group\nada,Team A\ncy,Team A\n", later)) == "ada 01=a, bo, cy 01=a");
+  CHECK(summary(intake_of(first, "Login,Group\nada,Team A\ncy,Team A\n", later)) ==
+        "ada 01=a, bo, cy 01=a");
 }
 
 }  // namespace
