@@ -41,8 +41,11 @@ Finding blame(const Call& call) {
                   fmt::format("After your function had returned, the scenario's {} failed with {}.",
                               call.name, call.error));
   }
-  return failed(Cause::kCudaError, "A CUDA call failed.", call.line,
-                fmt::format("{} returned {}.", name, call.error));
+  return failed(
+      Cause::kCudaError, "A CUDA call failed.", call.line,
+      fmt::format(
+          "{} returned {}.{}", name, call.error,
+          call.error == "cudaErrorNotPermitted" ? " A host function may make no CUDA call." : ""));
 }
 
 std::string times(std::size_t count) {

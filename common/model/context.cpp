@@ -14,6 +14,8 @@
 namespace overlap::model {
 namespace {
 
+thread_local bool runs_host_functions = false;
+
 // An upload from pageable memory of up to this size is staged, and the call returns at once.
 constexpr std::size_t kLargestStagedUpload = 2 << 20;
 
@@ -245,7 +247,10 @@ void Context::await(const std::vector<int>& work) {
   require(!faulted(), cudaErrorIllegalAddress);
 }
 
+bool Context::in_host_function() { return runs_host_functions; }
+
 void Context::run_host_functions() {
+  runs_host_functions = true;
   for (bool ran = false;; ran = true) {
     std::function<void()> call;
     {

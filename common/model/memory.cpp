@@ -56,13 +56,18 @@ void Memory::release(void* pointer) {
   used_ -= on_device_.extract(static_cast<char*>(pointer)).mapped();
 }
 
-void Memory::pin(void* pointer, std::size_t bytes) {
+void Memory::pin(void* pointer, std::size_t bytes, Pinning how) {
   require(pointer != nullptr && bytes > 0);
   require(room_at(pinned_, pointer) == 0, cudaErrorHostMemoryAlreadyRegistered);
   pinned_[static_cast<char*>(pointer)] = bytes;
+  if (how == Pinning::kRegistered) registered_.insert(pointer);
 }
 
-void Memory::unpin(void* pointer) { require(pinned_.erase(static_cast<char*>(pointer)) == 1); }
+void Memory::unpin(void* pointer, Pinning how) {
+  require(registered_.contains(pointer) == (how == Pinning::kRegistered));
+  require(pinned_.erase(static_cast<char*>(pointer)) == 1);
+  registered_.erase(pointer);
+}
 
 std::size_t Memory::room_at(const Ranges& ranges, const void* pointer) {
   const auto* at = static_cast<const char*>(pointer);

@@ -18,8 +18,10 @@ class Memory {
   // Freeing has two steps. Between them, work that is already queued may still use the memory.
   void retire(void* pointer);
   void release(void* pointer);
-  void pin(void* pointer, std::size_t bytes);
-  void unpin(void* pointer);
+  // Memory is unpinned in the way that it was pinned.
+  enum class Pinning { kAllocated, kRegistered };
+  void pin(void* pointer, std::size_t bytes, Pinning how);
+  void unpin(void* pointer, Pinning how);
 
   // Throws Error if the bytes begin in an allocation and run past its end.
   [[nodiscard]] MemoryKind kind_of(const void* pointer, std::size_t bytes = 1) const;
@@ -47,6 +49,7 @@ class Memory {
   Ranges on_device_;
   std::set<const void*> retired_;
   Ranges pinned_;
+  std::set<const void*> registered_;
 };
 
 }  // namespace overlap::model

@@ -4,6 +4,7 @@
 
 #include "grading/export/canvas.h"
 #include "grading/export/moodle.h"
+#include "grading/intake/roster.h"
 #include "grading/runner/errors.h"
 
 namespace overlap {
@@ -23,10 +24,10 @@ struct Gradebook {
 Table table_of(const fs::path& roster) {
   if (!fs::exists(roster)) throw SetupError("cannot find the roster " + roster.string());
   try {
-    return read_table(
-        roster, {"Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section",
-                 "Identifier", "Identifiant", "Identificador", "Identificativo", "Identificatie",
-                 "Status", "Grade", "Maximum Grade"});
+    Row titles = id_titles();
+    titles.insert(titles.end(), {"Student", "LastName", "FirstName", "SIS User ID", "SIS Login ID",
+                                 "Section", "Status", "Grade", "Maximum Grade"});
+    return read_table(roster, titles);
   } catch (const SetupError&) {
     return {};  // Some other kind of roster. The intake says what is wrong with it, if anything.
   }

@@ -111,6 +111,8 @@ class RosterRow {
 
 }  // namespace
 
+const Row& id_titles() { return kOtherId; }
+
 bool has_canvas_ids(const Table& table) {
   return table.column({"ID"}) && (table.column({"SIS Login ID", "SIS User ID"}) ||
                                   (table.column({"Student"}) && table.column({"Section"})));

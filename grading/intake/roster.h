@@ -17,6 +17,9 @@ struct Enrolment {
 // Each student once. Throws SetupError.
 std::vector<Enrolment> read_roster(const fs::path& file);
 
+// The titles of Canvas's and Moodle's own id column, the latter in several languages.
+const Row& id_titles();
+
 // Whether the table comes from Canvas, so that its column "ID" holds Canvas's ids.
 bool has_canvas_ids(const Table& table);
 

@@ -174,6 +174,7 @@ TEST_CASE("6.1: the work is right, from pinned memory") {
   const Recording& run = recorded("round_trip");
   claim_right_results(run);
   CLAIM(follows_the_earlier_work(run));
+  CLAIM(rule(noted(run, "input_pinned").at(0) != 0, "prepare_arrays did not pin the input."));
 }
 
 TEST_CASE("6.1: the host does not wait") {
@@ -217,6 +218,7 @@ TEST_CASE("6.3: the work is right") {
                                 fmt::format("{} chunks had not been given to feed.write when the "
                                             "function returned.",
                                             unwritten)));
+  CLAIM(rule(noted(run, "rewritten_chunks").at(0) == 0, "A chunk was given to feed.write twice."));
 }
 
 TEST_CASE("6.3: the data stays within the slots") {
@@ -247,7 +249,8 @@ TEST_CASE("6.4: the work is right") {
 
 TEST_CASE("6.4: the host does not wait") {
   const Recording& run = recorded("against_the_floor");
-  CLAIM(returned_without_waiting_for(run, run.job("earlier work")));
+  for (const int earlier : run.jobs("earlier work"))
+    CLAIM(returned_without_waiting_for(run, earlier));
 }
 
 TEST_CASE("6.4: the stages can overlap") {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <thread>
 
 #include "common/cuda/huge_pages.h"
 #include "common/recorder/recorder.h"
@@ -76,6 +77,7 @@ struct FeedState {
   FilterTest test;
   int chunks;
   std::atomic<int> written{0};
+  std::atomic<int> rewritten{0};
   std::atomic<std::int64_t> wrong_words{0};
   std::vector<std::atomic<bool>> seen = std::vector<std::atomic<bool>>(chunks);
 };
@@ -90,15 +92,23 @@ std::size_t offset_of(int chunk) {
   return chunk * kChunkWords;
 }
 
+// The trace cannot place what a host function touches. So a missing order there must show in the
+// results: the GPU gets time to run ahead.
+void dawdle_over_the_first(int chunk) {
+  if (chunk == 0) std::this_thread::sleep_for(std::chrono::milliseconds(3));
+}
+
 void read_chunk(int chunk, Word* to) {
+  dawdle_over_the_first(chunk);
   recorder::note_host_access("feed.read", nullptr, to, kChunkWords * sizeof(Word));
   feed->test.fill({to, kChunkWords}, offset_of(chunk));
 }
 
 void write_chunk(int chunk, const Word* from) {
+  dawdle_over_the_first(chunk);
   recorder::note_host_access("feed.write", from, nullptr, kChunkWords * sizeof(Word));
   feed->wrong_words += feed->test.count_wrong({from, kChunkWords}, offset_of(chunk));
-  if (!feed->seen[chunk].exchange(true)) ++feed->written;
+  ++(feed->seen[chunk].exchange(true) ? feed->rewritten : feed->written);
 }
 
 // The work is queued behind a job at a gate, so the time does not depend on how fast the host is.
@@ -134,6 +144,7 @@ LAB_SCENARIO(round_trip) {
 
   Word* output = STUDENT(prepare_arrays)(input.data(), count);
   if (output == nullptr) throw ScenarioFailure(Cause::kTaskRule, "prepare_arrays returned null.");
+  run.note("input_pinned", is_pinned(input.data()) ? 1 : 0);
   const Batch batch{input.data(), device.get(), output, count, filter};
   run.launch(earlier, stream);
   STUDENT(queue_round_trip)(batch, stream.get());
@@ -172,12 +183,13 @@ LAB_SCENARIO(more_than_fits) {
   STUDENT(stream_through)
   ({feed->chunks, kChunkWords, read_chunk, write_chunk, filter}, slots.data());
   run.note("unwritten_chunks", feed->chunks - feed->written);
+  run.note("rewritten_chunks", feed->rewritten);
   run.note("wrong_words", feed->wrong_words);
 }
 
 LAB_SCENARIO(against_the_floor) {
   constexpr double kKernelShareOfFloor = 0.7;
-  const int rounds = run.device().modelled() ? 1 : 5;  // The model has no noise.
+  const int rounds = run.device().modelled() ? 2 : 5;  // The model has no noise.
   FilterTest test(run);
   const Arrays arrays(test, (1 << 24) + run.random(1, 999));
   Yardstick yardstick(arrays.count);

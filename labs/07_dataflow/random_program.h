@@ -17,10 +17,10 @@
 namespace overlap {
 
 struct ProgramSpec {
-  int width = 4;
+  int width = 4;  // At least 3.
   int rounds = 1;
   bool overwrites = true;
-  bool temporaries = false;  // All that is written, except by the last statement of each strand.
+  bool temporaries = false;  // All that is written, except the results of the last statements.
   bool held = true;          // The strands start at a gate, and end in a meeting.
   int typical_us = 100;      // A statement takes from half of this to one and a half times.
 };
@@ -34,8 +34,7 @@ class RandomProgram {
     }
     for (int round = 0; round < spec.rounds; ++round) add_round();
     join_and_fork();
-    const auto meeting = spec.held ? std::optional(run.meeting(spec.width)) : std::nullopt;
-    for (int& tip : tips_) tip = add({value_of(tip), kept()}, kept(), {.meeting = meeting});
+    end_strands();
   }
 
   [[nodiscard]] Program get() const {
@@ -90,27 +89,41 @@ class RandomProgram {
     tip = add({kept(), kept()}, value_of(tip));
   }
 
-  // Nothing but the two reads orders the write after the two strands.
+  // Nothing but the reads, some as a first input and some as a second, orders the write after the
+  // three strands.
   void overwrite_shared() {
-    const auto [first, second] = next_two_strands();
+    const std::vector<int> strands = next_strands(3);
     const int shared = scratch();
-    for (const int strand : {first, second}) {
-      tips_[strand] = add({value_of(tips_[strand]), shared}, scratch());
+    for (const int strand : strands) {
+      std::pair inputs{value_of(tips_[strand]), shared};
+      if (strand == strands[1]) std::swap(inputs.first, inputs.second);
+      tips_[strand] = add(inputs, scratch());
     }
-    fork(add({kept(), kept()}, shared), first, second);
+    fork(add({kept(), kept()}, shared), strands);
   }
 
   void join_and_fork() {
-    const auto [first, second] = next_two_strands();
-    fork(add({value_of(tips_[first]), value_of(tips_[second])}, scratch()), first, second);
+    const std::vector<int> strands = next_strands(2);
+    fork(add({value_of(tips_[strands[0]]), value_of(tips_[strands[1]])}, scratch()), strands);
   }
 
-  // Two readers that must not wait for each other, and that are the last to use the buffer.
-  void fork(int source, int first, int second) {
-    for (const int strand : {first, second}) {
-      tips_[strand] = add({value_of(source), kept()}, scratch());
-    }
+  // Readers that must not wait for each other, and that are the last to use the buffer.
+  void fork(int source, const std::vector<int>& strands) {
+    for (const int strand : strands) tips_[strand] = add({value_of(source), kept()}, scratch());
     buffers_[value_of(source)].retired = true;
+  }
+
+  // The last use of one buffer is a statement that names it twice, and that of another is a write.
+  void end_strands() {
+    const auto meeting = spec_.held ? std::optional(run_.meeting(spec_.width)) : std::nullopt;
+    for (int strand = 0; strand < spec_.width; ++strand) {
+      const int value = value_of(tips_[strand]);
+      if (strand == 1 && spec_.overwrites) {
+        add({kept(), kept()}, value, {.meeting = meeting});
+      } else {
+        add({value, strand == 0 ? value : kept()}, kept(), {.meeting = meeting});
+      }
+    }
   }
 
   int add(std::pair<int, int> inputs, int output, JobSpec job = {}) {
@@ -160,11 +173,13 @@ class RandomProgram {
     return take_any(turns_);
   }
 
-  std::pair<int, int> next_two_strands() {
-    const int first = next_strand();
-    int second = first;
-    while (second == first) second = next_strand();
-    return {first, second};
+  std::vector<int> next_strands(int count) {
+    std::vector<int> strands;
+    while (std::ssize(strands) < count) {
+      const int strand = next_strand();
+      if (std::ranges::count(strands, strand) == 0) strands.push_back(strand);
+    }
+    return strands;
   }
 
   template <class Item>

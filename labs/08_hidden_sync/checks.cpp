@@ -64,7 +64,16 @@ Finding right_if(bool right, const std::string& message) {
 TEST_CASE("8.1: the work is right") { with_right_work("receiving"); }
 TEST_CASE("8.1: the cameras overlap") { CLAIM(cameras_overlap("receiving")); }
 
-TEST_CASE("8.2: the work is right") { with_right_work("unwrapping"); }
+TEST_CASE("8.2: the work is right") {
+  for (const Call* call : student_calls(recorded("unwrapping"), Action::kCopy)) {
+    const auto [low, high] = std::minmax(call->request.source, call->request.target);
+    CLAIM(rule(
+        call->name.find("2D") != std::string::npos || low == 0 || high - low >= call->request.bytes,
+        "This copy's source and target overlap, and CUDA leaves the result undefined.",
+        call->line));
+  }
+  with_right_work("unwrapping");
+}
 TEST_CASE("8.2: the cameras overlap") { CLAIM(cameras_overlap("unwrapping")); }
 
 TEST_CASE("8.3: the work is right") {
@@ -108,7 +117,7 @@ TEST_CASE("8.5: the cameras overlap") { CLAIM(cameras_overlap("denoising")); }
 
 TEST_CASE("8.6: the work is right") {
   const Recording& run = with_right_work("tracking");
-  // However busy the machine, the time lies between the kernel's own and that of the whole stage.
+  // However busy the machine, the time lies between the kernel's own and the host's wait for it.
   for (std::size_t camera = 0; camera < run.jobs("camera").size(); ++camera) {
     const Interval span = span_of(*run.execution_of_step(step_of_camera(run, camera)));
     const auto truth = static_cast<double>(span.end - span.start);

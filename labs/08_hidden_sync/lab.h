@@ -2,7 +2,7 @@
 //
 // For each task the course calls start_up, then one stage once for each camera, from one thread.
 // It then waits for the cameras' streams, and calls shut_down, by the end of which all the memory
-// that you allocated or pinned must be free again.
+// that the stage allocated or pinned must be free again.
 //
 // A stage queues its work in the frame's stream and returns, so that the jobs of all the cameras
 // can be resident together. It launches the frame's job exactly once, and no kernel of your own.

@@ -14,6 +14,7 @@ using namespace overlap;
 namespace {
 
 using Pixels = std::vector<Word>;
+using Step = std::function<void(const Frame&)>;
 
 Pixels read_back(const Word* on_device) { return Workbench::get().read(on_device, kFrameWords); }
 
@@ -24,7 +25,7 @@ void overwrite(Word* on_device, const Pixels& pixels) {
 // The student's service, started, with a frame for each camera. The frames' jobs have a meeting.
 class Service {
  public:
-  explicit Service(Run& run, JobSpec spec = {}, int each_shorter_by_us = 0) : run_(run) {
+  explicit Service(Run& run, JobSpec spec = {}, int each_longer_by_us = 0) : run_(run) {
     spec.meeting = run.meeting(kCameras);
     for (int camera = 0; camera < kCameras; ++camera) {
       cudaStream_t stream{};
@@ -34,11 +35,11 @@ class Service {
       const Buffer pixels = run.buffer("the pixels of " + spec.name);
       spec.input = pixels;
       const Job job = run.job(spec);
-      spec.tile_us -= each_shorter_by_us;
+      spec.tile_us += each_longer_by_us;
       frames_.push_back(
           {camera, stream, job, run.pointer(pixels), run.pointer(run.output_of(job))});
     }
-    const Job spare = run.job({.name = "the spare job"});
+    const Job spare = run.job({.name = "the spare job", .any_blocks = true, .any_threads = true});
     STUDENT(start_up)(spare);
     CUDA_CHECK(cudaDeviceSynchronize());
     Workbench& bench = Workbench::get();
@@ -51,8 +52,8 @@ class Service {
   [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
 
   // Runs a stage for every camera. Then calls `done` for each, as soon as its stream has finished.
-  void process(const std::function<void(const Frame&)>& stage,
-               const std::function<void(const Frame&)>& done = {}) {
+  // And once all have, `at_last` for each.
+  void process(const Step& stage, const Step& done = {}, const Step& at_last = {}) {
     for (const Frame& frame : frames_) {
       const GivenStream given(streams_[frame.camera]);
       stage(frame);
@@ -61,6 +62,7 @@ class Service {
       CUDA_CHECK(cudaStreamSynchronize(frame.stream));
       if (done) done(frame);
     }
+    if (at_last) std::ranges::for_each(frames_, at_last);
     Run& run = run_;
     STUDENT(shut_down)();
   }
@@ -86,14 +88,19 @@ LAB_SCENARIO(receiving) {
     sensors[frame.camera] = read_back(frame.pixels);
     overwrite(frame.pixels, Pixels(kFrameWords));
   }
+  // Every upload has to wait, so a buffer that the cameras share is refilled too soon.
+  const std::vector<Job> earlier = run.jobs(kCameras, {.name = "earlier work", .tile_us = 2000});
+  for (const Frame& frame : service.frames()) run.launch(earlier[frame.camera], frame.stream);
   service.process([&](const Frame& frame) { STUDENT(receive)(frame, read_sensor); });
 }
 
 LAB_SCENARIO(unwrapping) {
   Service service(run);
-  std::array<int, kCameras> firsts{};
+  // Either part of a frame can be the longer one.
+  const std::array<int, kCameras> firsts{run.random(1, kFrameWords / 2 - 1),
+                                         run.random(kFrameWords / 2 + 1, kFrameWords - 1),
+                                         run.random(1, kFrameWords - 1)};
   for (const Frame& frame : service.frames()) {
-    firsts[frame.camera] = run.random(1, kFrameWords - 1);
     Pixels pixels = read_back(frame.pixels);
     std::ranges::rotate(pixels, pixels.end() - firsts[frame.camera]);
     overwrite(frame.pixels, pixels);
@@ -139,19 +146,20 @@ LAB_SCENARIO(denoising) {
 }
 
 LAB_SCENARIO(tracking) {
-  // No two jobs are as long, so that one camera's time cannot pass for another's.
+  // Each job ends well after the one before, and the answers are fetched last. So neither another
+  // camera's time nor the time until the question can pass for the right one.
   const int step_us = run.random(700, 1500);
-  Service service(run, {.tile_us = kCameras * step_us}, step_us);
+  Service service(run, {.tile_us = step_us}, step_us);
   const HostTimer timer;
   service.process(
       [&](Frame frame) {
         frame.job.tile_us = 0;  // That would be the answer.
         STUDENT(track)(frame);
       },
+      [&](const Frame&) { run.note("elapsed_ns", std::llround(timer.elapsed_ms() * 1e6)); },
       [&](const Frame& frame) {
         const double answer_ms = STUDENT(tracking_ms)(frame.camera);
         run.note("answers_ns", std::abs(answer_ms) < 1e9 ? std::llround(answer_ms * 1e6) : -1);
-        run.note("elapsed_ns", std::llround(timer.elapsed_ms() * 1e6));
       });
 }
 

@@ -10,6 +10,21 @@ correct:
     file: other.cu
 
 wrong:
+  - name: stages-the-input
+    task: "6.1"
+    edits:
+      "namespace {": "Word* staged;\nnamespace {"
+      "cudaHostRegister(input, count * sizeof(Word), cudaHostRegisterDefault));":
+        "cudaMallocHost(&staged, count * sizeof(Word))); memcpy(staged, input, count * sizeof(Word));"
+      "{ queue_stages(batch, stream); }": "{ batch.input = staged; queue_stages(batch, stream); }"
+      cudaHostUnregister(input): cudaFreeHost(staged)
+    fails: the work is right, from pinned memory
+    cause: task-rule
+  - name: unregisters-what-it-allocated
+    task: "6.1"
+    edits: {cudaFreeHost(output): cudaHostUnregister(output)}
+    cause: cuda-error
+    blames: cudaHostUnregister(output)
   - name: pageable-output
     task: "6.1"
     edits:
@@ -70,6 +85,25 @@ wrong:
     edits: {"turn < feed.chunks + kSlots": "turn < feed.chunks"}
     fails: the work is right
     cause: missing-work
+  - name: writes-in-a-side-stream
+    task: "6.3"
+    edits:
+      "feed.write(turn - kSlots, slot.outgoing);": |-
+        static struct Note { Feed feed; int chunk; Word* from; } notes[64];
+              static cudaStream_t side = new_stream();
+              notes[turn] = {feed, turn - kSlots, slot.outgoing};
+              cudaLaunchHostFunc(side, [](void* data) {
+                const Note& note = *static_cast<Note*>(data);
+                note.feed.write(note.chunk, note.from);
+              }, &notes[turn]);
+              if (turn + 1 == feed.chunks + kSlots) cudaStreamSynchronize(side);
+    fails: the work is right
+    cause: wrong-result
+  - name: writes-twice
+    task: "6.3"
+    edits: {"feed.write(turn - kSlots,": "for (int n = 0; n < 2; ++n) feed.write(turn - kSlots,"}
+    fails: the work is right
+    cause: task-rule
   - name: waits-for-every-slot
     task: "6.3"
     edits: {"cudaStreamSynchronize(lane)": "cudaDeviceSynchronize()"}
@@ -93,6 +127,11 @@ wrong:
   - name: never-joins
     task: "6.4"
     edits: {"hand_over(downloads, stream);": ""}
+    fails: the work is right
+    cause: race
+  - name: joins-only-once
+    task: "6.4"
+    edits: {"hand_over(downloads, stream);": "if (static int calls = 0; calls++ == 0) hand_over(downloads, stream);"}
     fails: the work is right
     cause: race
   - name: never-forks

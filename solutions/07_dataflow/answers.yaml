@@ -73,6 +73,18 @@ wrong:
     fails: every hazard is ordered
     cause: race
     blames: work<<<
+  - name: write-waits-for-two-readers
+    task: "7.2"
+    edits: {"users = buffers_[buffer].readers;": "users = buffers_[buffer].readers; if (users.size() > 2) users.resize(2);"}
+    fails: every hazard is ordered
+    cause: race
+    blames: work<<<
+  - name: only-second-inputs-are-read
+    task: "7.2"
+    edits: {"for (const int input : statement.inputs) buffers_[input].readers": "buffers_[statement.inputs[1]].readers"}
+    fails: every hazard is ordered
+    cause: race
+    blames: work<<<
   - name: write-ignores-the-writer
     task: "7.2"
     edits: {"needs = users_of(statement.output)": "needs = buffers_[statement.output].readers"}
@@ -121,6 +133,22 @@ wrong:
     edits: {"flow.wait_for(flow.users_of(buffer), cleaner);": "cleaner = stream;"}
     fails: each temporary is freed after its uses
     cause: race
+    blames: cudaFreeAsync
+  - name: frees-behind-the-readers-only
+    task: "7.4"
+    edits:
+      " private:\n  struct Users": " public:\n  struct Users"
+      "flow.users_of(buffer), cleaner": "flow.buffers_[buffer].readers, cleaner"
+    fails: each temporary is freed after its uses
+    cause: race
+    blames: cudaFreeAsync
+  - name: frees-once-for-each-mention
+    task: "7.4"
+    edits:
+      "      used_later[buffer] = true;\n    }":
+        "} for (const int b : {statement.inputs[0], statement.inputs[1], statement.output}) used_later[b] = true;"
+    fails: every hazard is ordered
+    cause: cuda-error
     blames: cudaFreeAsync
   - name: frees-without-waiting
     task: "7.4"

@@ -9,10 +9,39 @@ starter:
   "8.7": {fails: the cameras overlap, cause: pageable-copy, blames: cudaMemcpyAsync(out}
 
 correct:
+  - name: warms-up-with-one-thread
+    task: "8.3"
+    edits: {"CUDA_CHECK(cudaFuncGetAttributes(&attributes, work_unloaded));": "work_unloaded<<<1, 1>>>(spare);"}
+  - name: keeps-the-pools-memory
+    task: "8.2"
+    edits:
+      "  // To answer,": |2-
+          cudaMemPool_t pool;
+          unsigned long long keep = ~0ULL;
+          CUDA_CHECK(cudaDeviceGetDefaultMemPool(&pool, 0));
+          CUDA_CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
+          // To answer,
   - name: other
     file: other.cu
 
 wrong:
+  - name: copied-into-one-buffer
+    task: "8.1"
+    edits:
+      "  read_sensor(frame.camera, staging);": |2-
+          read_sensor(frame.camera, staging);
+          staging = static_cast<Word*>(memcpy(cameras[0].published, staging, kFrameBytes));
+    fails: the work is right
+    cause: wrong-result
+  - name: calls-cuda-in-a-host-function
+    task: "8.1"
+    edits:
+      "staging, kFrameWords, frame.stream);": |-
+        staging, kFrameWords, frame.stream);
+          cudaLaunchHostFunc(frame.stream, [](void* done) { cudaFreeHost(done); }, staging);
+    fails: the work is right
+    cause: cuda-error
+    blames: cudaFreeHost(done)
   - name: one-staging-buffer
     task: "8.1"
     edits: {"cameras[frame.camera].staging": "cameras[0].staging"}
@@ -39,6 +68,12 @@ wrong:
     fails: the work is right
     cause: task-rule
     blames: cudaMalloc(&scratch
+  - name: shifts-in-place
+    task: "8.2"
+    edits: {"copy(frame.pixels, scratch + first,": "copy(frame.pixels, frame.pixels + first,"}
+    fails: the work is right
+    cause: task-rule
+    blames: cudaMemcpyAsync(to
   - name: frees-before-the-launch
     task: "8.2"
     edits:
@@ -128,6 +163,16 @@ wrong:
     edits:
       "void track(Frame frame) {\n  const Camera& camera = cameras[frame.camera];": "void track(Frame frame) {\n  const Camera& camera = cameras[0];"
       "cameras[camera].start, cameras[camera].stop": "cameras[0].start, cameras[0].stop"
+    fails: the work is right
+    cause: wrong-result
+  - name: one-time-for-every-camera
+    task: "8.6"
+    edits: {"cameras[camera].start, cameras[camera].stop": "cameras[0].start, cameras[0].stop"}
+    fails: the work is right
+    cause: wrong-result
+  - name: stops-the-clock-when-asked
+    task: "8.6"
+    edits: {"  float ms = 0;": "  float ms = 0;\n  cudaEventRecord(cameras[camera].stop);\n  cudaEventSynchronize(cameras[camera].stop);"}
     fails: the work is right
     cause: wrong-result
   - name: drops-the-statistic

@@ -75,13 +75,26 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   });
 }
 
+// The model has one pool, whose memory is never slow to come by.
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return PLAIN_CALL(kQuestionCost)([&](Context& context) {
+    require(device == 0, cudaErrorInvalidDevice);
+    give(pool, reinterpret_cast<cudaMemPool_t>(&context.memory));
+  });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  if (attribute != cudaMemPoolAttrReleaseThreshold) cannot_run("this attribute of a memory pool");
+  return PLAIN_CALL(kQuestionCost)([&](Context&) { require(pool != nullptr && value != nullptr); });
+}
+
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
   return PLAIN_CALL(kCallCost)([&](Context& context) {
     context.captures.forbid_unsafe_call();
     give(pointer, nullptr);
     if (bytes == 0) return;
     require(posix_memalign(pointer, 512, bytes) == 0, cudaErrorMemoryAllocation);
-    context.memory.pin(*pointer, bytes);
+    context.memory.pin(*pointer, bytes, Memory::Pinning::kAllocated);
   });
 }
 
@@ -93,19 +106,20 @@ cudaError_t cudaFreeHost(void* pointer) {
   return TRACED_CALL(kCallCost, cudaFreeHost_v3020, pointer)([&](Context& context) {
     if (pointer == nullptr) return;
     wait_before_freeing(context);
-    context.memory.unpin(pointer);
+    context.memory.unpin(pointer, Memory::Pinning::kAllocated);
     std::free(pointer);
   });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return PLAIN_CALL(kCallCost)([&](Context& context) { context.memory.pin(pointer, bytes); });
+  return PLAIN_CALL(kCallCost)(
+      [&](Context& context) { context.memory.pin(pointer, bytes, Memory::Pinning::kRegistered); });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return TRACED_CALL(kCallCost, cudaHostUnregister_v4000, pointer)([&](Context& context) {
     wait_before_freeing(context);
-    context.memory.unpin(pointer);
+    context.memory.unpin(pointer, Memory::Pinning::kRegistered);
   });
 }
 

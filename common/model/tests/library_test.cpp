@@ -73,3 +73,33 @@ TEST_CASE("bad arguments get their error codes") {
   CHECK(cudaFree(&job) == cudaErrorInvalidValue);
   cudaGetLastError();
 }
+
+TEST_CASE("memory is unpinned only in the way that it was pinned") {
+  const auto allocated = make_pinned_array<char>(4096);
+  CHECK(cudaHostUnregister(allocated.get()) != cudaSuccess);
+  std::vector<char> registered(4096);
+  CUDA_CHECK(cudaHostRegister(registered.data(), registered.size(), cudaHostRegisterDefault));
+  CHECK(cudaFreeHost(registered.data()) != cudaSuccess);
+  CHECK(cudaHostUnregister(registered.data()) == cudaSuccess);
+  cudaGetLastError();
+}
+
+TEST_CASE("a host function may make no CUDA call") {
+  struct Attempt {
+    Event start = make_event(cudaEventDefault);
+    cudaError_t timing = cudaSuccess;
+    cudaError_t query = cudaSuccess;
+  } attempt;
+  const auto try_calls = [](void* data) {
+    Attempt& made = *static_cast<Attempt*>(data);
+    float ms = 0;
+    made.timing = cudaEventElapsedTime(&ms, made.start.get(), made.start.get());
+    made.query = cudaEventQuery(made.start.get());
+  };
+  const Stream stream = make_stream();
+  CUDA_CHECK(cudaEventRecord(attempt.start.get(), stream.get()));
+  CUDA_CHECK(cudaLaunchHostFunc(stream.get(), try_calls, &attempt));
+  CUDA_CHECK(cudaStreamSynchronize(stream.get()));
+  CHECK(attempt.timing == cudaErrorNotPermitted);
+  CHECK(attempt.query == cudaErrorNotPermitted);
+}
