@@ -243,11 +243,10 @@ bool Context::is_done(const std::vector<int>& work) const {
 }
 
 void Context::await(const std::vector<int>& work) {
+  require(!runs_host_functions, cudaErrorNotPermitted);  // It could be waiting for itself.
   for (const int id : work) Host::get().wait_until([&] { return gpu_.is_done(id) || faulted(); });
   require(!faulted(), cudaErrorIllegalAddress);
 }
-
-bool Context::in_host_function() { return runs_host_functions; }
 
 void Context::run_host_functions() {
   runs_host_functions = true;

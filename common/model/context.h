@@ -36,7 +36,6 @@ class Context {
   HandleTable<cudaGraphExec_t, Executable, cudaErrorInvalidValue> executables;
 
   [[nodiscard]] bool faulted() const { return gpu_.faulted(); }
-  [[nodiscard]] static bool in_host_function();
   [[nodiscard]] int clamp_priority(int priority) const;
 
   cudaStream_t create_stream(bool blocking, int priority);

@@ -28,7 +28,6 @@ cudaError_t run(Nanos cost, const std::function<void(Context&)>& body) {
     cost == kPollCost ? Host::get().spend_polling(kQuestionCost) : Host::get().spend(cost);
     correlation = ++calls_made;
   }
-  if (!in_callback && Context::in_host_function()) return cudaErrorNotPermitted;
   if (context.faulted()) return cudaErrorIllegalAddress;  // It sticks, as on a GPU.
   try {
     body(context);

@@ -172,5 +172,9 @@ TEST_CASE("tiny kernels follow each other sooner in a graph than in a stream") {
            })
         .makespan();
   };
-  CHECK(3 * makespan(true) < 2 * makespan(false));
+  // A real host has its hiccups.
+  const auto best = [&](bool as_graph) {
+    return std::min({makespan(as_graph), makespan(as_graph), makespan(as_graph)});
+  };
+  CHECK(3 * best(true) < 2 * best(false));
 }

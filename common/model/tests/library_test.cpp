@@ -84,22 +84,23 @@ TEST_CASE("memory is unpinned only in the way that it was pinned") {
   cudaGetLastError();
 }
 
-TEST_CASE("a host function may make no CUDA call") {
+TEST_CASE("a host function gets away with a question, but not with a call that waits") {
   struct Attempt {
     Event start = make_event(cudaEventDefault);
     cudaError_t timing = cudaSuccess;
-    cudaError_t query = cudaSuccess;
+    PinnedArray<char> memory = make_pinned_array<char>(1);
+    cudaError_t freeing = cudaSuccess;
   } attempt;
   const auto try_calls = [](void* data) {
     Attempt& made = *static_cast<Attempt*>(data);
     float ms = 0;
     made.timing = cudaEventElapsedTime(&ms, made.start.get(), made.start.get());
-    made.query = cudaEventQuery(made.start.get());
+    made.freeing = cudaFreeHost(made.memory.get());
   };
   const Stream stream = make_stream();
   CUDA_CHECK(cudaEventRecord(attempt.start.get(), stream.get()));
   CUDA_CHECK(cudaLaunchHostFunc(stream.get(), try_calls, &attempt));
   CUDA_CHECK(cudaStreamSynchronize(stream.get()));
-  CHECK(attempt.timing == cudaErrorNotPermitted);
-  CHECK(attempt.query == cudaErrorNotPermitted);
+  CHECK(attempt.timing == cudaSuccess);
+  CHECK(attempt.freeing == cudaErrorNotPermitted);
 }
