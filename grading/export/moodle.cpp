@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "common/timeline/escape.h"
 #include "grading/export/moodle_labs.h"
@@ -63,14 +64,22 @@ std::string comment_on(const StudentRecord& student, const std::vector<std::size
   return escaped(text + ' ' + provenance(device));
 }
 
-// Takes the place of an earlier comment of ours, and keeps what people wrote around that.
-std::string with_comment(const std::string& cell, const std::string& comment,
-                         const Device& device) {
-  const std::string last_sentence = escaped(provenance(device));
-  const std::size_t end = cell.rfind(last_sentence);
-  const std::size_t start = end == std::string::npos ? end : cell.rfind(kCommentStart, end);
-  if (start == std::string::npos) return trimmed(cell + ' ' + comment);
-  return cell.substr(0, start) + comment + cell.substr(end + last_sentence.size());
+// Takes the place of an earlier comment of ours, and keeps what people wrote around that. Ours ends
+// with its provenance, which may name another device.
+std::string with_comment(const std::string& cell, const std::string& comment) {
+  const std::size_t start = cell.rfind(kCommentStart);
+  for (const char* kind : {"gpu", "model"}) {
+    std::string before_the_name = provenance({.kind = kind});
+    before_the_name.pop_back();
+    const std::size_t found = cell.find(before_the_name, start);
+    if (found == std::string::npos) continue;
+    const std::regex full_stop(R"(\.(?!\w))");
+    std::smatch end;
+    const std::string rest = cell.substr(found + before_the_name.size());
+    std::regex_search(rest, end, full_stop);
+    return cell.substr(0, start) + comment + (end.empty() ? "" : end.suffix().str());
+  }
+  return trimmed(cell + ' ' + comment);
 }
 
 std::set<std::string> participants_of(const Table& sheet) {
@@ -148,7 +157,7 @@ Upload fill_moodle_worksheet(const Table& worksheet, const ClassRecord& record,
       if (missing > 0 && missing < std::ssize(labs)) partial.push_back(student->student.key);
     } else if (columns->comments) {
       std::string& comment = row[*columns->comments];
-      comment = with_comment(comment, comment_on(*student, labs, record.device), record.device);
+      comment = with_comment(comment, comment_on(*student, labs, record.device));
     }
   }
 

@@ -26,8 +26,11 @@ std::vector<std::string> keys_of(const std::vector<StudentRecord>& students) {
   return keys;
 }
 
+fs::path if_it_exists(const fs::path& file) { return fs::exists(file) ? file : ""; }
+
 ExportOptions export_options(const Store& store, ExportOptions given) {
-  const fs::path roster = fs::exists(store.roster()) ? store.roster() : "";
+  const fs::path roster =
+      if_it_exists(fs::exists(store.gradebook()) ? store.gradebook() : store.roster());
   const Course course = store.course();
   return updated(
       {.roster = roster, .columns = course.columns, .may_be_behind = !course.labs.empty()},
@@ -35,13 +38,15 @@ ExportOptions export_options(const Store& store, ExportOptions given) {
 }
 
 // Keeps the options for later commands, and returns them with the roster as it was kept.
-ExportOptions keep(const Store& store, ExportOptions exports) {
+ExportOptions keep(const Store& store, const fs::path& roster, ExportOptions exports) {
   Course course = store.course();
   course.columns = exports.columns;
   store.save(course);
   if (exports.roster.empty()) return exports;
-  update_file(store.roster(), read_file(exports.roster));
-  exports.roster = store.roster();
+  const std::string last_given = roster.empty() ? "" : read_file(roster);
+  update_file(store.gradebook(), read_file(exports.roster));
+  if (!roster.empty()) update_file(store.roster(), last_given);
+  exports.roster = store.gradebook();
   return exports;
 }
 
@@ -94,9 +99,9 @@ int grade_command(const GradeOptions& options) {
   ExportOptions exports = export_options(store, {options.roster, options.columns});
   validate(exports, find_labs(class_labs));
   const std::vector<StudentRecord> known = store.students();
-  Intake intake =
-      take_in({options.submissions, labs, options.roster.empty() ? exports.roster : options.roster,
-               identities_of(known), store.folder()});
+  Intake intake = take_in({options.submissions, labs,
+                           options.roster.empty() ? if_it_exists(store.roster()) : options.roster,
+                           identities_of(known), store.folder()});
   const Batch batch = batch_of(store, options.submissions, options.late, intake);
   admit(intake, options, before);
   const std::vector<Station> stations =
@@ -108,7 +113,7 @@ int grade_command(const GradeOptions& options) {
   course.labs = class_labs;
   for (const Lab& lab : labs) course.assignments.try_emplace(lab.id, before.labs.size());
   store.save(course);
-  exports = keep(store, exports);
+  exports = keep(store, options.roster, exports);
   const std::vector<std::string> students = merge_all(store, batch, intake, known);
   if (!known.empty())
     load_class(store);  // A mistake in the overrides shows now, not after the runs.
@@ -144,7 +149,7 @@ int regrade_command(const fs::path& results, const ExportOptions& given) {
       given.roster.empty() ? Intake{} : take_in_roster(given.roster, identities_of(known));
   if (!given.roster.empty() || !given.columns.empty()) validate(exports, labs);
   withdraw_gradebooks(store.folder(), exports);
-  exports = keep(store, exports);
+  exports = keep(store, given.roster, exports);
   merge_all(store, {}, enrolled, known);
   rejudge_outdated(store, keys_of(store.students()), labs);
   return publish(store, exports, results);

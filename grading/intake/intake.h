@@ -23,6 +23,7 @@ struct HandIn {
 
 inline constexpr const char* kNotOnRoster = "This student could not be matched to the roster.";
 inline constexpr const char* kNoFileFound = "No file for these labs was found";
+inline constexpr const char* kSentAsAnother = "Sent a file under the name";
 
 struct Delivery {
   Student student;
@@ -33,8 +34,10 @@ struct Delivery {
 
   // Whether this delivery removes the cause of a note on an earlier one.
   [[nodiscard]] bool settles(const std::string& note) const {
-    return (on_roster && note == kNotOnRoster) ||
-           (!hand_ins.empty() && note.starts_with(kNoFileFound));
+    if (note == kNotOnRoster) return on_roster;
+    if (hand_ins.empty()) return false;
+    return note.starts_with(kNoFileFound) ||
+           (note.starts_with(kSentAsAnother) && !student.group.empty());
   }
 };
 

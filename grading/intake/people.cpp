@@ -184,9 +184,9 @@ void People::note_doubts(const Claim& claim, std::size_t person) {
   if (!claim.student.canvas_id.empty() && !plain_words(claim.student.name).empty() &&
       !marked_like(by_mark_, claim, Evidence::kLooseName).contains(person)) {
     add_note(people_[person],
-             fmt::format("Sent a file under the name {}, and it counts for nobody else. If that is "
-                         "a group, give a roster with a Group column.",
-                         claim.student.name));
+             fmt::format("{} {}, and it counts for nobody else. If that is "
+                         "a group, repeat `grade` with a roster that has a Group column.",
+                         kSentAsAnother, claim.student.name));
   }
 }
 

@@ -47,8 +47,9 @@ class Store {
   [[nodiscard]] Course course() const;
   void save(const Course& course) const;
 
-  // A copy of the last roster, which may not exist.
+  // Copies of the last roster, and of the one that the exports use. They may not exist.
   [[nodiscard]] fs::path roster() const { return folder_ / "last-roster.csv"; }
+  [[nodiscard]] fs::path gradebook() const { return folder_ / "last-gradebook.csv"; }
   [[nodiscard]] fs::path overrides() const { return folder_ / "overrides.csv"; }
 
   // By key, and with no labs.

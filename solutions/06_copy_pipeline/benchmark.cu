@@ -20,7 +20,7 @@ namespace reference {
 namespace overlap::benchmark {
 namespace {
 
-constexpr int kSamples = 15;
+constexpr int kSamples = 101;  // The host's other traffic on the bus comes and goes.
 constexpr std::size_t kMebibytes = 256;
 constexpr std::size_t kWords = (kMebibytes << 20) / sizeof(Word);
 

@@ -160,11 +160,13 @@ TEST_CASE("Moodle's worksheet is filled in, and the instructor's comments stay")
 
 TEST_CASE("a grade in Moodle that changes is listed, and a remark after our comment stays") {
   SampleClass course = three_students();
-  CHECK(has(course.write("Identifier,Grade,Maximum Grade,Feedback comments\n"
-                         "Participant 501,45,50,Hi. Overlap: Old. Observed on Test GPU. See me.\n"),
-            "will change: ada (45)."));
+  CHECK(has(
+      course.write("Identifier,Grade,Maximum Grade,Feedback comments\n"
+                   "Participant 501,45,50,Hi. Overlap: Old. Observed on MIG 1g.10gb. See me.\n"),
+      "will change: ada (45)."));
   CHECK(has(course.file("moodle.csv"), "Hi. Overlap: Lab 01: 8/10"));
   CHECK(has(course.file("moodle.csv"), "(host-sync). Observed on Test GPU. See me."));
+  CHECK_FALSE(has(course.file("moodle.csv"), "Old."));
 }
 
 TEST_CASE("in a worksheet, the e-mail address counts for more than the number") {

@@ -72,6 +72,16 @@ test_a_lab_keeps_its_column_in_a_new_export() {
   grade 0 week1 --labs 1 --roster groups.csv && has results/canvas.csv 'Homework B'
 }
 
+test_the_groups_of_an_old_worksheet_do_not_come_back() {
+  printf '%s\n' 'Identifier,Login,Group,Grade,Maximum Grade' 'Participant 1,ada,Red,,10' \
+    'Participant 2,bo,Red,,10' 'Participant 3,cy,Blue,,10' >worksheet.csv
+  printf '%s\n' Login,Group ada,Red bo,Blue cy,Red >groups.csv
+  mistaken | hand_in week1 Red_11_assignsubmission_file 01
+  solution 02 | hand_in week2 Red_11_assignsubmission_file 02
+  grade 0 week1 --labs 1 --roster worksheet.csv && grade 0 week2 --labs 2 --roster groups.csv
+  grade 0 week2 --labs 2 && scores ada 16 && scores bo 8 && scores cy 8
+}
+
 test_the_results_are_private_and_displace_nothing() {
   mistaken | hand_in week1 ada 01
   mkdir -m 755 results && echo mine >results/canvas.csv

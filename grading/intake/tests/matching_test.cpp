@@ -98,6 +98,7 @@ TEST_CASE("groups hold until a roster has others, and group work never goes astr
   CHECK_SAYS(messages(ungrouped), "under the name teama");
 
   const Intake grouped = intake_of(first, "Login,Group\nada,Team A\nbo,Team A\ncy,\n", ungrouped);
+  CHECK(grouped.deliveries[0].settles(ungrouped.deliveries[0].notes.at(0)));
   const Intake later = intake_of(first, gradebook, grouped);
   CHECK(summary(later) == "ada 01=a, bo 01=a, cy");
   CHECK_SAYS(messages(later), "as an earlier roster had it");
