@@ -6,7 +6,6 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <semaphore>
 
 #include "grading/grade/stations.h"
 
@@ -32,12 +31,13 @@ class Seats {
 
     const Station* station;
     int free;
-    std::counting_semaphore<> set_ups{3};  // More at once only slow the driver down.
+    int setting_up = 0;
+    int ready = 0;  // Those that only wait for their turn.
     std::mutex turn;
   };
 
   std::mutex mutex_;
-  std::condition_variable freed_;
+  std::condition_variable changed_;
   std::deque<Place> places_;
   std::size_t count_ = 0;
 };
@@ -47,40 +47,51 @@ class Seat {
  public:
   explicit Seat(Seats& seats) : seats_(seats) {
     std::unique_lock lock(seats.mutex_);
-    seats.freed_.wait(lock, [&] {
+    seats.changed_.wait(lock, [&] {
       place_ = &*std::ranges::max_element(seats.places_, {}, &Seats::Place::free);
       return place_->free > 0;
     });
     --place_->free;
   }
 
-  ~Seat() {
-    const std::lock_guard lock(seats_.mutex_);
-    ++place_->free;
-    seats_.freed_.notify_one();
-  }
+  ~Seat() { add(place_->free, 1); }
 
   Seat(const Seat&) = delete;
   Seat& operator=(const Seat&) = delete;
 
   [[nodiscard]] const Station& station() const { return *place_->station; }
 
-  // Calls `make_contexts` once few enough others are making theirs.
+  // Calls `make_contexts` once few enough others are making theirs. The one whose turn it is may be
+  // making a context too, and gets the driver's time while others are ready. So the line is short,
+  // and has room to grow when somebody's code runs into its time limit.
   void set_up(const auto& make_contexts) const {
     if (station().device.modelled()) return make_contexts();
-    place_->set_ups.acquire();
-    const std::unique_ptr<Seats::Place, void (*)(Seats::Place*)> release(
-        place_, [](Seats::Place* place) { place->set_ups.release(); });
+    {
+      std::unique_lock lock(seats_.mutex_);
+      seats_.changed_.wait(lock, [&] { return place_->setting_up < (place_->ready > 0 ? 1 : 3); });
+      ++place_->setting_up;
+    }
+    const auto end = [](const Seat* seat) { seat->add(seat->place_->setting_up, -1); };
+    const std::unique_ptr<const Seat, decltype(end)> ending(this);
     make_contexts();
   }
 
   // Each process has a model of its own, so there nobody need wait.
   [[nodiscard]] std::unique_lock<std::mutex> await_turn() const {
-    return station().device.modelled() ? std::unique_lock<std::mutex>()
-                                       : std::unique_lock(place_->turn);
+    if (station().device.modelled()) return {};
+    add(place_->ready, 1);
+    std::unique_lock turn(place_->turn);
+    add(place_->ready, -1);
+    return turn;
   }
 
  private:
+  void add(int& count, int change) const {
+    const std::lock_guard lock(seats_.mutex_);
+    count += change;
+    seats_.changed_.notify_all();
+  }
+
   Seats& seats_;
   Seats::Place* place_ = nullptr;
 };

@@ -51,7 +51,7 @@ int Station::seats() const {
   if (device.exclusive) return 1;
   // A long line keeps the driver busy while one student's code runs into its time limit. But each
   // one's contexts take up to 2 GB of the GPU's memory, and 1 GB of the host's.
-  const int most = std::clamp(static_cast<int>(usable_cores()) / 2, 3, 8);
+  const int most = std::clamp(static_cast<int>(usable_cores()) * 3 / 4, 3, 12);
   return std::clamp(device.memory_mib / 4096, 1, most);
 }
 
