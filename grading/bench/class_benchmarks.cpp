@@ -147,8 +147,8 @@ void bench_grade(const Bench& bench) {
       print_row("grade", input, seconds, "making the contexts", context_floor(bench, students));
     }
     const ClassRecord record = load_class(store);
+    verify(record, made_up);  // First, as it names the task behind any score that differs.
     print_row("grade", input, seconds, "check on each, in turn", check_in_turn(bench, record));
-    verify(record, made_up);
     print_row("grade again", input, seconds_for([&] { run_or_throw(grade); }), "the first time",
               seconds);
     outdate(store, record);

@@ -14,6 +14,7 @@ test(
     'commands_test.cpp',
     'damaged_trace_test.cpp',
     'explain_test.cpp',
+    'loaded_host_test.cpp',
     'runner_test.cpp',
     'timeline_test.cpp',
     dependencies: [grading, doctest_main],

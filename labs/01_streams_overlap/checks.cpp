@@ -2,9 +2,23 @@
 
 #include <algorithm>
 
+#include "common/analysis/order.h"
+
 using namespace overlap;
 
 namespace {
+
+// What a loaded machine adds to a right measurement: the job starts later than it could have, and
+// the host wakes later than the job ends.
+Nanos delay_around(const Recording& run, int step) {
+  const Operation* job = run.operation_of(step);
+  if (job == nullptr) return 0;
+  Nanos delay = job->start - run.ready_at(step);
+  if (const int wait = host_wait_behind(run, step); wait != kNone) {
+    delay += run.call_of(wait).end - run.ready_at(wait);
+  }
+  return delay;
+}
 
 // An answer can never be shorter than the kernel's own stamps. It can be longer by the cost of a
 // launch, by a hiccup on the host (so one trial may be), and by other processes' turns on the GPU.
@@ -13,6 +27,7 @@ Finding answers_match_stamps(const Recording& run) {
       std::ranges::max(run.trace().executions, {}, &Execution::longest_pause).longest_pause;
   const std::vector<int> jobs = run.jobs("timed job");
   int too_long = 0;
+  int delayed = 0;
   std::string observed;
   for (std::size_t trial = 0; trial < jobs.size(); ++trial) {
     const Interval span = span_of(*run.executions_of(jobs[trial]).front());
@@ -26,11 +41,18 @@ Finding answers_match_stamps(const Recording& run) {
                         " A launch returns before its kernel has run, and an event notes the time "
                         "only in the stream that it was recorded in.");
     }
-    if (answer > truth + truth / 10 + 300 * kMicrosecond + 3 * pause && ++too_long == 2) {
+    const Nanos excess = answer - (truth + truth / 10 + 300 * kMicrosecond + 3 * pause);
+    if (excess <= 0) continue;
+    if (excess <= delay_around(run, run.steps_of_job(jobs[trial]).at(0))) {
+      ++delayed;
+    } else if (++too_long == 2) {
       return failed(Cause::kWrongResult, observed + " That includes something besides the job.");
     }
   }
-  return passed(observed);
+  if (too_long + delayed < 2) return passed(observed);
+  return {Status::kInconclusive,
+          "Your answers are too long, but by no more than the machine delayed the job's start and "
+          "the host's waking. It is too busy to tell."};
 }
 
 }  // namespace
