@@ -73,7 +73,7 @@ std::string with_comment(const std::string& cell, const std::string& comment) {
     before_the_name.pop_back();
     const std::size_t found = cell.find(before_the_name, start);
     if (found == std::string::npos) continue;
-    const std::regex full_stop(R"(\.(?!\w))");
+    static const std::regex full_stop(R"(\.(?!\w))");
     std::smatch end;
     const std::string rest = cell.substr(found + before_the_name.size());
     std::regex_search(rest, end, full_stop);

@@ -177,6 +177,13 @@ bool People::is_outsider(const Claim& claim, const std::vector<std::size_t>& gro
   return !senders.empty() && std::ranges::find_first_of(group, senders) == group.end();
 }
 
+void People::note_remembered_group(const std::string& name,
+                                   const std::vector<std::size_t>& members) {
+  const std::string note =
+      fmt::format("Gets the work of the group {}, as an earlier roster had it.", name);
+  for (const std::size_t member : members) add_note(people_[member], note);
+}
+
 void People::note_doubts(const Claim& claim, std::size_t person) {
   if (has_roster_ && !people_[person].on_roster) {
     add_note(people_[person], kNotOnRoster);
@@ -203,12 +210,7 @@ std::vector<std::vector<std::size_t>> People::identify(const std::vector<Claim>&
     const auto group = groups.find(simplified(claims[i].student.name + claims[i].label));
     if (group != groups.end() && !has(group->first) && !is_outsider(claims[i], group->second)) {
       identities[i] = group->second;
-      for (const std::size_t member : group->second) {
-        if (roster_has_groups_) break;
-        add_note(people_[member],
-                 fmt::format("Gets the work of the group {}, as an earlier roster had it.",
-                             group->first));
-      }
+      if (!roster_has_groups_) note_remembered_group(group->first, group->second);
       continue;
     }
     single_of[i] = std::ranges::find(single, claims[i]) - single.begin();

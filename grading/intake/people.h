@@ -35,6 +35,7 @@ class People {
   std::vector<std::size_t> place(const std::vector<Claim>& claims, bool is_roster);
   std::size_t add(const Claim& claim);
   [[nodiscard]] bool is_outsider(const Claim& claim, const std::vector<std::size_t>& group) const;
+  void note_remembered_group(const std::string& name, const std::vector<std::size_t>& members);
   void note_doubts(const Claim& claim, std::size_t person);
   void index(std::size_t person);
 
